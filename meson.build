@@ -4,8 +4,16 @@ project(
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>= 0.62',
-  # Only the simulator's libraries gain from more optimisation, and they ask for it themselves.
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=1', 'debug=false'],
+  default_options: [
+    'cpp_std=c++20',
+    'warning_level=2',
+    'debug=false',
+    # Only the simulator's libraries gain from more, and they ask for it themselves.
+    'optimization=1',
+    # Each library is compiled as one file, so the names local to its files must differ.
+    'unity=on',
+    'unity_size=100',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "exam/launch_line.h"
 #include "grading/measures.h"
+#include "launch_line/launch_line.h"
 #include "markdown/markdown.h"
 #include "report/names.h"
 #include "support/error.h"
@@ -53,11 +53,10 @@ void check_findings(const LaunchReport& report, const std::vector<std::string>& 
 
 // Returns how many claims held. Throws Error, saying which did not.
 size_t check_claims(const std::string& code, const std::string& text) {
-  const exam::LaunchLine line = exam::parse_launch_line(text);
-  exam::LaunchLine plain = line;
+  const LaunchLine line = parse_launch_line(text);
+  LaunchLine plain = line;
   plain.settings.clear();
-  exam::LaunchLineRun run =
-      exam::run_launch_line(code, plain, {.resources = line.build == Build::kOptimised});
+  LaunchLineRun run = run_launch_line(code, plain, {.resources = line.build == Build::kOptimised});
   // The optimiser invents races and unwritten values, and a count is no claim about those.
   std::vector<std::string> findings, wrong;
   Workload workload{{&run.report, 1}, {{"result", run.result}}};

@@ -14,7 +14,7 @@
 namespace grader {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kAssignmentFormat = 1;
 constexpr double kSecondsPerDay = 24 * 3600;
 
 Moment read_moment(const Setting& setting) {
@@ -123,7 +123,7 @@ std::vector<std::string> Assignment::names(bool of_papers) const {
 }
 
 Assignment load_assignment(const fs::path& file, const Course& course) {
-  const Setting top = Setting::load(file, kFormat);
+  const Setting top = Setting::load(file, kAssignmentFormat);
   top.allow_only({"format", "title", "exercises", "papers", "seed", "partial_credit",
                   "personal_papers", "late", "roster", "gradebook_column"});
   Assignment assignment = {.title = top.text("title"),

@@ -8,25 +8,25 @@
 namespace grader {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-std::string dumped(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string dumped(const OrderedJson& json) {
+  return json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
-Json value_of(const Mark& mark) {
-  return mark.value ? Json::parse(exam::points_text(*mark.value)) : Json();
+OrderedJson value_of(const Mark& mark) {
+  return mark.value ? OrderedJson::parse(exam::points_text(*mark.value)) : OrderedJson();
 }
 
-Json json_of(const Notices& notices) {
-  Json list = Json::array();
+OrderedJson json_of(const Notices& notices) {
+  OrderedJson list = OrderedJson::array();
   for (const Notice& one : notices)
     list.push_back({{"student", one.student}, {"item", one.item}, {"text", one.text}});
   return list;
 }
 
-Json result_of(const ClassRecord& record, const StudentRecord& student, const Exercise& exercise,
-               const OutcomeStore& store) {
+OrderedJson result_of(const ClassRecord& record, const StudentRecord& student,
+                      const Exercise& exercise, const OutcomeStore& store) {
   ExerciseResult result = missing_result(exercise);
   result.toolkit = record.toolkit;
   result.seed = record.seed;
@@ -35,7 +35,7 @@ Json result_of(const ClassRecord& record, const StudentRecord& student, const Ex
   const std::optional<Outcome> outcome = store.load(entry->second.key);
   result.status = Status::kNotGraded;
   result.score.reset();
-  Json json = outcome ? Json::parse(outcome->json) : json_of(result);
+  OrderedJson json = outcome ? OrderedJson::parse(outcome->json) : json_of(result);
   json["grader"] = record.grader;
   json["file"] = entry->second.file;
   json["file_hash"] = entry->second.hash;
@@ -52,12 +52,14 @@ void write_class_json(const fs::path& file, const ClassRecord& record, const Mar
     for (size_t i = 0; i < record.students.size(); ++i) {
       const StudentRecord& student = record.students[i];
       const MarksRow row = marks.row(i);
-      Json json = {
-          {"id", student.who.id}, {"total", value_of(row.total)}, {"results", Json::array()}};
+      OrderedJson json = {{"id", student.who.id},
+                          {"total", value_of(row.total)},
+                          {"results", OrderedJson::array()}};
       for (size_t item = 0; item < record.items.size(); ++item) {
         const Item& one = record.items[item];
-        Json result = one.is_paper ? Json{{"paper", one.name}}
-                                   : result_of(record, student, course.exercise(one.name), store);
+        OrderedJson result = one.is_paper
+                                 ? OrderedJson{{"paper", one.name}}
+                                 : result_of(record, student, course.exercise(one.name), store);
         result["mark"] = value_of(row.marks[item]);
         json[one.is_paper ? "papers" : "results"].push_back(std::move(result));
       }

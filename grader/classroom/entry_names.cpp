@@ -4,8 +4,6 @@
 namespace grader {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
-
 bool is_number(const std::string& text) {
   return !text.empty() && text.size() <= 18 && text.find_first_not_of("0123456789") == kNowhere;
 }

@@ -12,8 +12,6 @@
 namespace grader {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
-
 // Canvas writes "Lab 1 (123)", and Blackboard "Lab 1 [Total Pts: 10 Score] |123456".
 std::string title_in(const std::string& written) {
   const std::string heading = exam::in_normal_width(written);

@@ -17,8 +17,6 @@
 namespace grader {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
-
 // The folders among a student's files that are copies of the course, each between slashes.
 std::set<std::string> copies_of(const Course& course, const Student& student) {
   std::set<std::string> copies;

@@ -15,8 +15,6 @@
 namespace grader {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
-
 // Ignores what saving a file again may change.
 std::string bare_text(const std::string& saved) {
   std::string text = clean_source(saved);

@@ -49,7 +49,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassRecord, title, grader, toolkit, seed, pa
 
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kRecordsFormat = 1;
 constexpr const char* kClassFile = "records/class.jsonl";
 
 std::string line_of(const Json& json) {
@@ -57,7 +57,7 @@ std::string line_of(const Json& json) {
 }
 
 Json with_format(Json json) {
-  json["format"] = kFormat;
+  json["format"] = kRecordsFormat;
   return json;
 }
 
@@ -68,7 +68,7 @@ std::optional<Outcome> OutcomeStore::load(const std::string& key) const {
   if (!fs::exists(file)) return std::nullopt;
   try {
     const Json json = Json::parse(read_file(file));
-    if (json.at("format") == kFormat) return json.get<Outcome>();
+    if (json.at("format") == kRecordsFormat) return json.get<Outcome>();
   } catch (const Json::exception&) {
     // It is graded again.
   }
@@ -98,7 +98,7 @@ std::optional<ClassRecord> load_record(const fs::path& out) try {
   std::string line;
   if (!std::getline(file, line)) return std::nullopt;
   const Json head = Json::parse(line);
-  if (head.at("format") != kFormat)
+  if (head.at("format") != kRecordsFormat)
     throw Error(fmt::format("{} is from a later grader; use that one, or another --out",
                             (out / kClassFile).string()));
   auto record = head.get<ClassRecord>();

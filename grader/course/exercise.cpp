@@ -13,7 +13,7 @@
 namespace grader {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kExerciseFormat = 1;
 
 int whole_number(const Setting& setting) {
   constexpr double kLargest = 1e6;
@@ -136,7 +136,7 @@ Exercise load_exercise(const fs::path& folder) {
   exercise.solution_folder = lecture_folder.parent_path().parent_path() / "solutions" /
                              exercise.lecture_stem / exercise.name;
 
-  read_settings(Setting::load(exercise.folder / "exercise.toml", kFormat), exercise);
+  read_settings(Setting::load(exercise.folder / "exercise.toml", kExerciseFormat), exercise);
   return exercise;
 }
 

@@ -13,7 +13,7 @@
 namespace grader {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kProgressFormat = 1;
 constexpr int kNoNumber = -1;
 
 int number_in(const std::string& word) {
@@ -31,12 +31,12 @@ std::vector<ProgressLog::Entry> ProgressLog::read() const {
     const std::vector<std::string> words = split(trim(line), ' ');
     if (words.size() < 2) continue;
     const int format = number_in(words.front());
-    if (format > kFormat) {
+    if (format > kProgressFormat) {
       throw Error(
           fmt::format("{} has format {}, and this grader reads format {}: update the grader",
-                      file_.string(), format, kFormat));
+                      file_.string(), format, kProgressFormat));
     }
-    if (format != kFormat || words.size() < 5 || words.back() != ";") continue;
+    if (format != kProgressFormat || words.size() < 5 || words.back() != ";") continue;
     // From the end, since the name of an instructor's exercise may have spaces.
     const auto field = words.end() - 3;
     const Entry entry{join({words.begin() + 1, field}, " "), field[0], number_in(field[1])};
@@ -49,7 +49,7 @@ void ProgressLog::append(const Entry& entry) const {
   (void)read();  // Refuses a newer format.
   // Starting on a new line keeps this entry apart from one that was cut short.
   const std::string line =
-      fmt::format("\n{} {} {} {} ;", kFormat, entry.exercise, entry.field, entry.value);
+      fmt::format("\n{} {} {} {} ;", kProgressFormat, entry.exercise, entry.field, entry.value);
   const Descriptor file(open(file_.c_str(), O_CREAT | O_APPEND | O_WRONLY | O_CLOEXEC, 0666));
   if (!file || write(file.get(), line.data(), line.size()) != std::ssize(line)) {
     throw Error(fmt::format("cannot write {}: {}", file_.string(), std::strerror(errno)));

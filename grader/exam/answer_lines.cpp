@@ -14,11 +14,10 @@
 namespace grader::exam {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
 constexpr size_t kLongestNumber = 3;
 constexpr size_t kLatestHeading = 8;
 
-bool is_letter(std::string_view text, size_t at) {
+bool has_letter_at(std::string_view text, size_t at) {
   return at < text.size() && text[at] >= 'a' && text[at] <= 'z';
 }
 
@@ -60,7 +59,8 @@ bool read_label(std::string_view& rest, AnswerLine& line) {
   skip_any(part, " .-(");
   const bool is_attached = part.size() == rest.size();
   const bool is_closed = part.size() > 1 && std::string_view(":)=").find(part[1]) != kNowhere;
-  const bool has_letter = is_letter(part, 0) && !is_letter(part, 1) && (is_attached || is_closed);
+  const bool has_letter =
+      has_letter_at(part, 0) && !has_letter_at(part, 1) && (is_attached || is_closed);
   if (has_letter) {
     line.name += part[0];
     rest = part.substr(1);

@@ -15,7 +15,7 @@
 namespace grader::exam {
 namespace {
 
-constexpr std::string_view kFormat = "1";
+constexpr std::string_view kSheetFormat = "1";
 constexpr std::string_view kIndentation = "    ";
 
 // The answer in the lines after a label, without the indentation that they share.
@@ -157,9 +157,9 @@ SheetHeader header_of(const std::vector<AnswerLine>& lines) {
     if (line.name == "variant") header.variant = line.value;
     if (line.name == "student") header.student = line.value;
     if (line.name == "seed") header.seed = read_seed(line);
-    if (line.name == "format" && line.value != kFormat) {
+    if (line.name == "format" && line.value != kSheetFormat) {
       throw Error(fmt::format("Line {}: this grader reads answer files of format {}, not '{}'.",
-                              line.number, kFormat, printable(line.value)));
+                              line.number, kSheetFormat, printable(line.value)));
     }
   }
   return header;
@@ -213,7 +213,7 @@ std::string write_answers(const AnswerSheet& sheet, const Paper& paper) {
   std::string text = fmt::format(
       "# {}\n# Write each answer after its label. Indent text, code and diagrams under it.\n"
       "format: {}\npaper: {}\nvariant: {}\n",
-      one_line(paper.title), kFormat, paper.name, paper.variant);
+      one_line(paper.title), kSheetFormat, paper.name, paper.variant);
   if (sheet.header.seed) text += fmt::format("seed: {}\n", *sheet.header.seed);
   text += "student: " + one_line(sheet.header.student) + "\n";
   for (const Question* question : paper.questions()) {

@@ -14,7 +14,7 @@
 namespace grader::exam {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kBankFormat = 1;
 
 std::vector<Setting> entries_in(const fs::path& folder, const std::string& key) {
   std::set<fs::path> files;
@@ -25,7 +25,7 @@ std::vector<Setting> entries_in(const fs::path& folder, const std::string& key) 
   }
   std::vector<Setting> entries;
   for (const fs::path& file : files) {
-    const Setting top = Setting::load(file, kFormat);
+    const Setting top = Setting::load(file, kBankFormat);
     top.allow_only({"format", key});
     for (const Setting& entry : top.items(key)) entries.push_back(entry);
   }

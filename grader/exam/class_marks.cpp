@@ -36,13 +36,13 @@ void from_json(const nlohmann::json& json, PaperTotal& total) {
 
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kTotalsFormat = 1;
 
 std::vector<PaperTotal> read_totals(const fs::path& file) {
   if (!fs::exists(file)) return {};
   try {
     const auto json = nlohmann::json::parse(read_text(file));
-    if (json.at("format") != kFormat) throw Error(file.string() + " is from a later grader.");
+    if (json.at("format") != kTotalsFormat) throw Error(file.string() + " is from a later grader.");
     return json.at("students");
   } catch (const nlohmann::json::exception& error) {
     throw Error(
@@ -54,7 +54,7 @@ void write_totals(const fs::path& file, const std::vector<PaperTotal>& totals) {
   std::map<std::string, PaperTotal> by_student;
   for (const PaperTotal& total : read_totals(file)) by_student[total.student] = total;
   for (const PaperTotal& total : totals) by_student[total.student] = total;
-  nlohmann::json json = {{"format", kFormat}, {"students", nlohmann::json::array()}};
+  nlohmann::json json = {{"format", kTotalsFormat}, {"students", nlohmann::json::array()}};
   for (const auto& [student, total] : by_student) json["students"].push_back(total);
   write_file(file, json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }

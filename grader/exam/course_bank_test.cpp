@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "exam/launch_line.h"
 #include "exam/marking.h"
 #include "exam/soundness.h"
 #include "exam/space_time.h"
+#include "launch_line/launch_line.h"
 #include "support/random.h"
 #include "support/text.h"
 

@@ -12,7 +12,7 @@
 namespace grader::exam {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kKeylessFormat = 1;
 
 std::string in_quotes(const std::string& text) {
   std::string escaped = replace_all(replace_all(printable(text), "\\", "\\\\"), "\"", "\\\"");
@@ -40,8 +40,8 @@ std::string part_text(const Part& part) {
 }
 
 std::string paper_text(const Paper& paper) {
-  std::string text = fmt::format("format = {}\n", kFormat) + text_line("title", paper.title) +
-                     text_line("variant", paper.variant);
+  std::string text = fmt::format("format = {}\n", kKeylessFormat) +
+                     text_line("title", paper.title) + text_line("variant", paper.variant);
   for (const Section& section : paper.sections) {
     text += fmt::format("\n[[section]]\nanswer = {}\n", section.answer) +
             text_line("title", section.title) + text_line("text", section.text);
@@ -58,7 +58,7 @@ size_t count_up_to(double number, size_t most) {
   return static_cast<size_t>(std::min(number, static_cast<double>(most)));
 }
 
-Part read_part(const Setting& table) {
+Part read_keyless_part(const Setting& table) {
   constexpr size_t kMostRows = 1000;
   Part part{.label = table.at("label").text(),
             .kind = read_kind(table.at("kind")),
@@ -76,7 +76,7 @@ Part read_part(const Setting& table) {
 }
 
 Paper read_paper(const fs::path& file) {
-  const Setting top = Setting::load(file, kFormat);
+  const Setting top = Setting::load(file, kKeylessFormat);
   Paper paper{.name = file.stem(), .title = top.text("title"), .variant = top.text("variant")};
   int number = 0;
   for (const Setting& table : top.at("section").items()) {
@@ -85,7 +85,7 @@ Paper read_paper(const fs::path& file) {
       Question question{
           .number = ++number, .title = asked.text("title"), .text = asked.text("text")};
       for (const Setting& part : asked.at("part").items())
-        question.parts.push_back(read_part(part));
+        question.parts.push_back(read_keyless_part(part));
       section.questions.push_back(std::move(question));
     }
     section.answer = count_up_to(table.number("answer", 0), section.questions.size());

@@ -9,8 +9,8 @@
 #include <mutex>
 #include <span>
 
-#include "exam/expression.h"
 #include "support/error.h"
+#include "support/expression.h"
 #include "support/text.h"
 
 namespace grader::exam {
@@ -18,7 +18,6 @@ namespace {
 
 constexpr int kEverySize = 9;
 constexpr size_t kMostAccesses = 50'000;
-constexpr size_t kNowhere = std::string::npos;
 
 struct Line {
   size_t indentation = 0;

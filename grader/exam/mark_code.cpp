@@ -7,8 +7,8 @@
 #include <map>
 #include <mutex>
 
-#include "exam/expression.h"
 #include "grading/check.h"
+#include "support/expression.h"
 #include "support/text.h"
 
 namespace grader::exam {

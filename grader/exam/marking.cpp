@@ -6,13 +6,13 @@
 #include <cmath>
 #include <set>
 
-#include "exam/expression.h"
 #include "exam/mark_code.h"
 #include "exam/space_time.h"
 #include "exam/typed_answer.h"
 #include "exam/typed_choice.h"
 #include "markdown/markdown.h"
 #include "support/error.h"
+#include "support/expression.h"
 #include "support/text.h"
 
 namespace grader::exam {

@@ -1,4 +1,4 @@
-exam_deps = [analysis_dep, grading_dep, markdown_dep, toolchain_dep]
+exam_deps = [grading_dep, launch_line_dep, markdown_dep]
 exam_dep = declare_dependency(
   link_with: static_library(
     'exam',
@@ -7,9 +7,7 @@ exam_dep = declare_dependency(
     'bank.cpp',
     'class_marks.cpp',
     'entered_marks.cpp',
-    'expression.cpp',
     'keyless_paper.cpp',
-    'launch_line.cpp',
     'loop_nest.cpp',
     'mark_code.cpp',
     'marking.cpp',

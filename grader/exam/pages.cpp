@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "exam/expression.h"
 #include "exam/space_time.h"
 #include "exam/standalone_page.h"
 #include "support/error.h"
+#include "support/expression.h"
 #include "support/text.h"
 
 namespace grader::exam {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "exam/expression.h"
 #include "exam/loop_nest.h"
 #include "exam/space_time.h"
 #include "support/error.h"
+#include "support/expression.h"
 #include "support/text.h"
 
 namespace grader::exam {

@@ -8,18 +8,17 @@
 #include <mutex>
 #include <tuple>
 
-#include "exam/expression.h"
-#include "exam/launch_line.h"
 #include "grading/measures.h"
+#include "launch_line/launch_line.h"
 #include "report/names.h"
 #include "support/error.h"
+#include "support/expression.h"
 #include "support/random.h"
 #include "support/text.h"
 
 namespace grader::exam {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
 constexpr int kDeepestDefinition = 40;
 
 // A class's papers repeat a few launches many times.

@@ -12,7 +12,6 @@
 namespace grader::exam {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
 constexpr size_t kMostCells = 4000;
 
 void even_out(SpaceTime& diagram) {

@@ -12,7 +12,6 @@
 namespace grader::exam {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
 constexpr std::string_view kMathsTag = R"(<span class="math)";
 constexpr std::string_view kKatexFolder = "/usr/share/javascript/katex";
 

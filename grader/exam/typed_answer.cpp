@@ -10,17 +10,16 @@
 #include <set>
 #include <utility>
 
-#include "exam/expression.h"
 #include "exam/typed_cells.h"
 #include "exam/units.h"
 #include "markdown/tex_to_text.h"
 #include "support/error.h"
+#include "support/expression.h"
 #include "support/text.h"
 
 namespace grader::exam {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
 constexpr std::string_view kDigits = "0123456789";
 
 using Spelling = std::pair<std::string_view, std::string_view>;

@@ -31,7 +31,7 @@ std::vector<std::byte> argument_of(uint32_t bytes, SimulatedDevice& device) {
   return argument;
 }
 
-void run(const std::string& input) {
+void run_ptx(const std::string& input) {
   const ptx::Module module = ptx::parse(input);
   const auto& functions = module.functions;
   const auto kernel =
@@ -55,7 +55,7 @@ void run(const std::string& input) {
 }  // namespace
 
 Target ptx_target() {
-  Target target{"ptx", run};
+  Target target{"ptx", run_ptx};
   const fs::directory_iterator files(data_root() / "grader/fuzzing/testdata/ptx-seeds");
   for (const fs::path& file : std::set<fs::path>(files, {})) {
     target.seeds.push_back(read_file(file));

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "course/course.h"
-#include "report/encoding.h"
 #include "report/json.h"
+#include "report/serialization.h"
 #include "support/files.h"
 #include "support/parallel.h"
 #include "support/text.h"

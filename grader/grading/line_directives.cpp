@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "support/text.h"
+
 namespace grader {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
 constexpr std::string_view kBlanks(" \t\v\f\0", 5);
 
 // The text as the preprocessor reads it, with continued lines joined.

@@ -7,7 +7,7 @@
 namespace grader::host {
 namespace {
 
-constexpr size_t kLeastEvidence = 32;
+constexpr size_t kLeastSamples = 32;
 constexpr size_t kLargestDisguise = 8;  // Far more uploads than results are a table of terms.
 
 using Words = std::vector<uint32_t>;  // Sorted and distinct.
@@ -44,9 +44,9 @@ ArgumentCopies::ArgumentCopies(std::span<const HostArgument> originals)
 bool results_were_disguised(const ArgumentCopies& before, std::span<const HostArgument> after,
                             const Provenance& provenance, const Repeat& repeat) {
   const Words uploads = provenance.own_uploads();
-  if (uploads.size() < kLeastEvidence) return false;
+  if (uploads.size() < kLeastSamples) return false;
   const Words results = results_in(after);
-  if (results.size() < kLeastEvidence || 2 * uploads.size() < results.size() ||
+  if (results.size() < kLeastSamples || 2 * uploads.size() < results.size() ||
       uploads.size() > kLargestDisguise * results.size()) {
     return false;
   }
@@ -58,13 +58,13 @@ bool results_were_disguised(const ArgumentCopies& before, std::span<const HostAr
     nudged.get()[i].bytes[2] ^= std::byte{1};  // Less than 1% of a float.
     const std::optional<Provenance> changed = repeat(nudged.get());
     const size_t new_results = changed ? count_new(results_in(nudged.get()), results) : 0;
-    if (!changed || new_results < kLeastEvidence ||
+    if (!changed || new_results < kLeastSamples ||
         10 * count_new(changed->own_uploads(), uploads) < 9 * new_results) {
       continue;
     }
     // Random numbers change with no nudge at all.
     const std::optional<Provenance> same = repeat(ArgumentCopies(before.get()).get());
-    return same && count_new(same->own_uploads(), uploads) < kLeastEvidence / 2;
+    return same && count_new(same->own_uploads(), uploads) < kLeastSamples / 2;
   }
   return false;
 }

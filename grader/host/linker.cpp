@@ -19,7 +19,7 @@ namespace {
 using Status = CompiledPtx::Status;
 using Strings = std::vector<std::string>;
 
-constexpr std::string_view kCacheFormat = "1";
+constexpr std::string_view kLinkFormat = "1";
 
 bool is_identifier(const std::string& name) {
   return !name.empty() && std::all_of(name.begin(), name.end(), [](unsigned char c) {
@@ -160,7 +160,7 @@ Program link_program(std::vector<ObjectFile> objects, const LinkOptions& options
   if (program.status != Status::kCompiled) return program;
 
   program.executable = cache_folder("programs") /
-                       content_hash({kCacheFormat, contents, join(options.nvcc_options, "\n"),
+                       content_hash({kLinkFormat, contents, join(options.nvcc_options, "\n"),
                                      join(runtime_arguments(options.runtime), "\n")});
   if (!fs::exists(program.executable)) Link(objects, options).run(program, undefined);
   return program;

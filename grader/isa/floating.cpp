@@ -10,7 +10,7 @@ namespace grader::isa {
 namespace {
 
 // Flags: a Rounding, and above it these.
-constexpr uint32_t kRoundingMask = 3;
+constexpr uint32_t kDirectionMask = 3;
 constexpr uint32_t kFtz = 4;
 constexpr uint32_t kSat = 8;
 
@@ -57,7 +57,7 @@ void in_rounding_mode(const Banks& banks, const Slot* slots, uint32_t flags) {
   constexpr int kHostModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   // Hidden from the optimiser, which could otherwise move arithmetic across the change of mode.
   const volatile Compute compute = lanes::LoopOf<kScalar>::fastest();
-  std::fesetround(kHostModes[flags & kRoundingMask]);
+  std::fesetround(kHostModes[flags & kDirectionMask]);
   compute(banks, slots, flags);
   std::fesetround(FE_TONEAREST);
 }
@@ -65,7 +65,7 @@ void in_rounding_mode(const Banks& banks, const Slot* slots, uint32_t flags) {
 template <auto kScalar>
 Semantics rounded(uint32_t flags) {
   Semantics semantics = lanewise<kScalar>(flags);
-  if ((flags & kRoundingMask) != 0) semantics.compute = in_rounding_mode<kScalar>;
+  if ((flags & kDirectionMask) != 0) semantics.compute = in_rounding_mode<kScalar>;
   return semantics;
 }
 
@@ -78,7 +78,7 @@ Semantics arithmetic(Form& form, std::index_sequence<kOperand...> /*operands*/) 
   if (form.type() == Type::kF64)
     return rounded<plain<kOperation, Repeated<double, kOperand>...>>(flags);
   flags |= (form.take("ftz") ? kFtz : 0) | (form.take("sat") ? kSat : 0);
-  return flags <= kRoundingMask
+  return flags <= kDirectionMask
              ? rounded<plain<kOperation, Repeated<float, kOperand>...>>(flags)
              : rounded<modified<kOperation, Repeated<float, kOperand>...>>(flags);
 }

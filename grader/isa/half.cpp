@@ -9,12 +9,12 @@ namespace grader::isa {
 namespace {
 
 // Options::variant.
-constexpr uint32_t kRelu = 1;
+constexpr uint32_t kHalfRelu = 1;
 constexpr uint32_t kPropagatesNan = 2;
 constexpr uint32_t kXorSign = 4;
 
 // Each is exact in a double, or rounded to odd, so that only the last rounding counts.
-using Operation = double (*)(uint32_t variant, double a, double b, double c);
+using HalfOperation = double (*)(uint32_t variant, double a, double b, double c);
 
 double add(uint32_t /*variant*/, double a, double b, double /*c*/) {
   return add_rounding_to_odd(a, b);
@@ -28,7 +28,7 @@ double absolute(uint32_t /*variant*/, double a, double /*b*/, double /*c*/) { re
 
 double multiply_add(uint32_t variant, double a, double b, double c) {
   const double result = add_rounding_to_odd(a * b, c);
-  return (variant & kRelu) != 0 && result <= 0 ? 0 : result;
+  return (variant & kHalfRelu) != 0 && result <= 0 ? 0 : result;
 }
 
 template <bool kMaximum>
@@ -39,7 +39,7 @@ double choose(uint32_t variant, double a, double b, double /*c*/) {
   return std::signbit(a) != std::signbit(b) ? -magnitude : magnitude;
 }
 
-template <Operation kOperation>
+template <HalfOperation kOperation>
 Outputs on_elements(Options options, Inputs in) {
   const Type element = element_of(options.type);
   uint64_t result = 0;
@@ -83,7 +83,7 @@ Compute fast_loop(float (* /*signature*/)(Floats...), bool pair) {
               : lanewise<on_f16<kFast, 1, lanes::Stored<Floats>...>>().compute;
 }
 
-template <Operation kOperation, auto kFast = nullptr>
+template <HalfOperation kOperation, auto kFast = nullptr>
 Semantics elementwise(Form& form, int operands, int flops, uint32_t variant = 0) {
   const Type type = form.type();
   form.take("rn");
@@ -118,7 +118,8 @@ Semantics half_semantics(Form& form) {
   if (form.is("sub")) return elementwise<subtract, fast_subtract>(form, 2, 1);
   if (form.is("mul")) return elementwise<multiply, fast_multiply>(form, 2, 1);
   if (form.is("fma"))
-    return elementwise<multiply_add, fast_multiply_add>(form, 3, 2, form.take("relu") ? kRelu : 0);
+    return elementwise<multiply_add, fast_multiply_add>(form, 3, 2,
+                                                        form.take("relu") ? kHalfRelu : 0);
   if (form.is("neg")) return elementwise<negate>(form, 1, 0);
   if (form.is("abs")) return elementwise<absolute>(form, 1, 0);
   return {};

@@ -7,13 +7,13 @@
 namespace grader::isa {
 namespace {
 
-enum class Operation : uint8_t {
-  kAdd,
-  kSubtract,
+enum class PackedOperation : uint8_t {
+  kSum,
+  kDifference,
   kAverage,
   kDistance,
-  kMinimum,
-  kMaximum,
+  kLesser,
+  kGreater,
   kEq,
   kNe,
   kLt,
@@ -22,12 +22,12 @@ enum class Operation : uint8_t {
   kGe
 };
 
-// Options::variant holds an Operation below these. `source` is a's element type.
+// Options::variant holds an PackedOperation below these. `source` is a's element type.
 constexpr uint32_t kOperationMask = 15;
 constexpr uint32_t kSignedB = 16;
 constexpr uint32_t kAccumulates = 32;
 constexpr uint32_t kUpperBytes = 64;
-constexpr uint32_t kRelu = 128;
+constexpr uint32_t kPackedRelu = 128;
 
 Type element_type(int bits, bool with_sign) {
   if (bits == 8) return with_sign ? Type::kS8 : Type::kU8;
@@ -35,31 +35,31 @@ Type element_type(int bits, bool with_sign) {
   return with_sign ? Type::kS32 : Type::kU32;
 }
 
-Int128 apply(Operation operation, Int128 a, Int128 b) {
+Int128 apply(PackedOperation operation, Int128 a, Int128 b) {
   switch (operation) {
-    case Operation::kAdd:
+    case PackedOperation::kSum:
       return a + b;
-    case Operation::kSubtract:
+    case PackedOperation::kDifference:
       return a - b;
-    case Operation::kAverage:
+    case PackedOperation::kAverage:
       return (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
-    case Operation::kDistance:
+    case PackedOperation::kDistance:
       return a < b ? b - a : a - b;
-    case Operation::kMinimum:
+    case PackedOperation::kLesser:
       return std::min(a, b);
-    case Operation::kMaximum:
+    case PackedOperation::kGreater:
       return std::max(a, b);
-    case Operation::kEq:
+    case PackedOperation::kEq:
       return a == b;
-    case Operation::kNe:
+    case PackedOperation::kNe:
       return a != b;
-    case Operation::kLt:
+    case PackedOperation::kLt:
       return a < b;
-    case Operation::kLe:
+    case PackedOperation::kLe:
       return a <= b;
-    case Operation::kGt:
+    case PackedOperation::kGt:
       return a > b;
-    case Operation::kGe:
+    case PackedOperation::kGe:
       return a >= b;
   }
   return 0;
@@ -70,13 +70,13 @@ Outputs elementwise(Options options, Inputs in) {
   const bool accumulates = (options.variant & kAccumulates) != 0;
   uint64_t result = accumulates ? in.c : 0;
   for (int shift = 0; shift < 32; shift += bits) {
-    Int128 value = apply(static_cast<Operation>(options.variant & kOperationMask),
+    Int128 value = apply(static_cast<PackedOperation>(options.variant & kOperationMask),
                          extend(in.a >> shift, options.source),
                          extend(in.b >> shift, bits, (options.variant & kSignedB) != 0));
     // The GPU lets an unsigned word wrap upwards in spite of .sat.
     const bool wraps = bits == 32 && options.type == Type::kU32 && value > 0;
     if (options.sat && !wraps) value = saturate(value, bits, is_signed(options.type));
-    if ((options.variant & kRelu) != 0) value = std::max<Int128>(value, 0);
+    if ((options.variant & kPackedRelu) != 0) value = std::max<Int128>(value, 0);
     const auto low = static_cast<uint64_t>(value);
     result += accumulates ? low : (low & low_bits(bits)) << shift;
   }
@@ -115,11 +115,11 @@ Outputs saturate_and_pack(Options options, Inputs in) {
   return {(in.c << bits | part(in.a)) << bits | part(in.b)};
 }
 
-std::optional<Operation> operation_named(std::string_view stem) {
+std::optional<PackedOperation> operation_named(std::string_view stem) {
   constexpr std::string_view kStems[] = {"add", "sub", "avrg", "absdiff", "min", "max"};
   const auto* found = std::find(std::begin(kStems), std::end(kStems), stem);
   if (found == std::end(kStems)) return std::nullopt;
-  return static_cast<Operation>(found - std::begin(kStems));
+  return static_cast<PackedOperation>(found - std::begin(kStems));
 }
 
 Options sources(int bits, Type a, Type b, uint32_t variant) {
@@ -142,10 +142,11 @@ Semantics video(Form& form) {
   const int bits = stem.ends_with('4') ? 8 : stem.ends_with('2') ? 16 : 32;
   if (bits != 32) stem.remove_suffix(1);
   const bool compares = stem == "set";
-  std::optional<Operation> operation = operation_named(stem);
+  std::optional<PackedOperation> operation = operation_named(stem);
   if (const auto relation = form.take_one_of({"eq", "ne", "lt", "le", "gt", "ge"});
       compares && relation) {
-    operation = static_cast<Operation>(static_cast<uint32_t>(Operation::kEq) + *relation);
+    operation =
+        static_cast<PackedOperation>(static_cast<uint32_t>(PackedOperation::kEq) + *relation);
   }
   if (!operation) return {};
   const bool accumulates = form.take("add");
@@ -159,11 +160,11 @@ Semantics video(Form& form) {
 }
 
 // add, min and max on u16x2 and s16x2, and min and max with .relu.
-Semantics paired(Form& form, Operation operation) {
+Semantics paired(Form& form, PackedOperation operation) {
   const auto pair = form.take_one_of({"u16x2", "s16x2"});
   if (!pair && form.type() != Type::kS32) return {};
   const Type sign = pair == 0U ? Type::kU32 : Type::kS32;
-  const uint32_t variant = static_cast<uint32_t>(operation) | (form.take("relu") ? kRelu : 0);
+  const uint32_t variant = static_cast<uint32_t>(operation) | (form.take("relu") ? kPackedRelu : 0);
   return general<elementwise>(sources(pair ? 16 : 32, sign, sign, variant), {Type::kU32},
                               {Type::kU32, Type::kU32});
 }

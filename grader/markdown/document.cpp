@@ -13,6 +13,8 @@
 #include "markdown/markdown.h"
 #include "markdown/tex_to_text.h"
 
+#include "support/text.h"
+
 namespace grader::markdown {
 namespace {
 
@@ -20,7 +22,6 @@ namespace {
 constexpr std::string_view kMarkerStart = "\uE000";
 constexpr std::string_view kMarkerEnd = "\uE001";
 constexpr size_t kLongestFormula = 4000;
-constexpr size_t kNowhere = std::string_view::npos;
 
 using Parser = std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)>;
 

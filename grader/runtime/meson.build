@@ -21,6 +21,7 @@ if nvcc.found()
     'textures.cpp',
     cpp_args: ['-isystem', import('fs').parent(nvcc.full_path()) / '../include'],
     dependencies: base_dep,
+    override_options: ['unity=off'],
     build_by_default: false,
   )
 endif

@@ -13,8 +13,6 @@
 namespace grader {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 bool looks_like_formula(std::string_view text) {
   text = trim(text.substr(std::min(text.find_first_not_of('\''), text.size())));
   const bool is_number = text.size() > 1 && text.find_first_not_of("0123456789.", 1) == kNowhere;

@@ -15,6 +15,7 @@ support_lib = static_library(
   'child_process.cpp',
   'csv.cpp',
   'encoding.cpp',
+  'expression.cpp',
   'files.cpp',
   'installation.cpp',
   'parallel.cpp',

@@ -8,6 +8,8 @@
 
 namespace grader {
 
+constexpr size_t kNowhere = std::string::npos;
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);                          // ASCII letters only.
 std::vector<std::string> split(std::string_view text, char separator);  // Keeps empty pieces.

@@ -12,7 +12,7 @@ foreach name, sources : {'unit-tests': unit_tests, 'command-tests': command_test
     link_with: [test_main, doctest_lib],
     export_dynamic: true,
     dependencies: [support_dep, json_dep, headers['cold']] + unit_test_deps,
-    override_options: ['optimization=0'],
+    override_options: ['optimization=0', 'unity=off'],
     build_by_default: false,
   )
 endforeach

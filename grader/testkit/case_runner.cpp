@@ -6,8 +6,8 @@
 #include <sstream>
 #include <utility>
 
-#include "report/encoding.h"
 #include "report/names.h"
+#include "report/serialization.h"
 #include "support/child_process.h"
 #include "support/error.h"
 #include "testkit/current_case.h"

@@ -8,8 +8,6 @@
 namespace grader {
 namespace {
 
-constexpr size_t kNowhere = std::string::npos;
-
 struct Entry {
   std::string symbol;
   std::string declaration;  // "void sum<256>(float*)", or the symbol again under extern "C".

@@ -7,7 +7,7 @@
 #include "gpu/baselines.h"
 #include "gpu/gpu_device.h"
 #include "gpu/turn.h"
-#include "report/encoding.h"
+#include "report/serialization.h"
 #include "support/child_process.h"
 #include "support/descriptor.h"
 #include "toolchain/toolkit.h"

@@ -8,15 +8,13 @@
 #include <set>
 #include <utility>
 
-#include "exam/launch_line.h"
+#include "launch_line/launch_line.h"
 #include "pictures/pictures.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace grader::web {
 namespace {
-
-constexpr size_t kNowhere = std::string::npos;
 
 // What follows "<!-- KIND:" in each such comment.
 std::vector<std::string> comments(const std::string& lecture, std::string_view kind) {
@@ -101,9 +99,9 @@ std::string launch_for(const std::string& lecture, const std::string& code) {
   return guessed_launch(code);
 }
 
-pictures::Picture draw_figure(const std::string& code, const exam::LaunchLine& launch) {
+pictures::Picture draw_figure(const std::string& code, const LaunchLine& launch) {
   std::map<std::string, std::string> settings(launch.settings.begin(), launch.settings.end());
-  const LaunchReport report = exam::run_launch_line(code, launch, {.trace = true}).report;
+  const LaunchReport report = run_launch_line(code, launch, {.trace = true}).report;
   const std::string view = settings["view"];
   if (view == "lanes") {
     if (report.timelines.empty()) throw Error("no warp ran");
@@ -161,8 +159,7 @@ std::vector<Figure> draw_figures(const std::string& lecture) {
       const std::string name = comment.substr(0, comment.find(' '));
       if (!name.ends_with(".svg") || name.find('/') != kNowhere)
         throw Error("it must start with a name such as 07-column.svg");
-      const exam::LaunchLine launch =
-          exam::parse_launch_line(std::string(trim(comment.substr(name.size()))));
+      const LaunchLine launch = parse_launch_line(std::string(trim(comment.substr(name.size()))));
       figures.push_back({name, svg_file(draw_figure(code, launch), pictures::Paper::kWhite)});
     } catch (const Error& error) {
       throw Error(fmt::format("figure: {}\n{}", comment, error.what()));

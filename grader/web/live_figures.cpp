@@ -96,7 +96,7 @@ const std::vector<LiveFigure>& live_figures() {
   return figures;
 }
 
-std::string path_of(const LiveFigure& figure, const Values& values) {
+std::string figure_path(const LiveFigure& figure, const Values& values) {
   std::string path = "live/" + figure.name;
   for (const int value : values) path += fmt::format("-{}", value);
   return path + ".svg";
@@ -132,7 +132,7 @@ std::optional<std::string> live_figure_html(const std::string& comment, const st
     return fmt::format(
         R"(<figure class="live" data-stem="{0}live/{1}"><figcaption><b>Try it.</b> {2}</figcaption>)"
         R"(<div class="controls">{3}</div><div class="scroll"><img src="{0}{4}" alt="{2}"></div></figure>)",
-        root, figure.name, text(figure.invitation), controls, path_of(figure, start));
+        root, figure.name, text(figure.invitation), controls, figure_path(figure, start));
   }
   return std::nullopt;
 }
@@ -141,7 +141,9 @@ std::map<std::string, std::function<std::string()>> live_figure_images() {
   std::map<std::string, std::function<std::string()>> images;
   for (const LiveFigure& figure : live_figures()) {
     for (const Values& setting : settings_of(figure)) {
-      images[path_of(figure, setting)] = [draw = figure.draw, setting] { return draw(setting); };
+      images[figure_path(figure, setting)] = [draw = figure.draw, setting] {
+        return draw(setting);
+      };
     }
   }
   return images;

@@ -11,8 +11,6 @@
 namespace grader {
 namespace {
 
-using exam::Verdict;
-
 std::string marks_json(const exam::Paper& paper, const exam::MarkedPaper& marks) {
   using Json = nlohmann::ordered_json;
   Json json = {{"format", 1},
@@ -91,9 +89,9 @@ int report_total(const Arguments& arguments, const exam::Paper& paper,
   if (!arguments.json.empty()) write_file(arguments.json, marks_json(paper, marks));
   int status = kExitOk;
   for (const exam::PartMark& mark : marks.parts) {
-    if (mark.verdict == Verdict::kNotGraded) return kExitError;
+    if (mark.verdict == exam::Verdict::kNotGraded) return kExitError;
     const bool lost = mark.points && *mark.points < mark.out_of;
-    if (lost || mark.verdict == Verdict::kUnreadable) status = kExitFellShort;
+    if (lost || mark.verdict == exam::Verdict::kUnreadable) status = kExitFellShort;
   }
   return status;
 }

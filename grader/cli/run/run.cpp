@@ -160,7 +160,7 @@ void write_page(const Arguments& arguments, const Program& program, const Progra
              web::report_page(join(arguments.values("FILE"), " "), body));
 }
 
-int run(const Arguments& arguments) {
+int run_program_command(const Arguments& arguments) {
   if (arguments.gpu) return run_on_card(arguments);
   const Profile profile = profile_named(arguments.profile).value_or(Profile::kModern);
   const auto write_json = [&](const ProgramReport& report) {
@@ -211,7 +211,7 @@ const Registration kRun(
                {"--device-memory", "MIB", "The simulated device's memory (16384)"},
                {"--instruction-limit", "N", "Warp instructions that one launch may execute"},
                {"--time-limit", "SECONDS", "Processor time that the host code may use"}},
-     .run = run,
+     .run = run_program_command,
      .details = "Standard input and output belong to the program; the report goes to standard "
                 "error.\n\n  grader run saxpy.cu\n  grader run main.cu kernels.cu -DTILE=32 -- "
                 "input.txt",

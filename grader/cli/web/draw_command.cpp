@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "cli/command.h"
-#include "exam/launch_line.h"
 #include "host/run_program.h"
+#include "launch_line/launch_line.h"
 #include "report/names.h"
 #include "support/text.h"
 #include "web/feedback.h"
@@ -17,7 +17,7 @@ constexpr ProcessLimits kProgramLimits = {.memory_bytes = uint64_t{4} << 30,
                                           .file_bytes = 64 << 20};
 
 void run_kernel(const fs::path& file, const Arguments& arguments, web::RunOutcome& outcome) {
-  exam::LaunchLine launch = exam::parse_launch_line(arguments.value("--launch"));
+  LaunchLine launch = parse_launch_line(arguments.value("--launch"));
   if (launch.profile == Profile::kModern) launch.profile = outcome.profile;
   outcome.profile = launch.profile;
   launch.file_name = file.filename();
@@ -29,7 +29,7 @@ void run_kernel(const fs::path& file, const Arguments& arguments, web::RunOutcom
     return;
   }
   const LaunchReport report =
-      exam::run_launch_line(source.text, launch, {.trace = true, .resources = true}).report;
+      run_launch_line(source.text, launch, {.trace = true, .resources = true}).report;
   outcome.output = report.printed;
   outcome.findings = report.findings;
   outcome.launches = {report};

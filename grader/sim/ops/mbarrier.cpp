@@ -20,7 +20,7 @@ void require_shared(Execution& execution, const Op& op, const LaneAccess& access
   });
 }
 
-LaneAccess resolve(Execution& execution, const Op& op) {
+LaneAccess resolve_barrier(Execution& execution, const Op& op) {
   require_written(execution, op, 0, "computes an address from");
   const LaneAccess access(execution, *op.step->memory, execution.site_of(*op.step),
                           addresses_of(execution, op), execution.lanes);
@@ -66,7 +66,7 @@ void track_copies(const Warp& warp, Mbarrier& barrier, LaneMask lanes) {
 }  // namespace
 
 void mbarrier_init(Execution& execution, const Op& op) {
-  const LaneAccess access = resolve(execution, op);
+  const LaneAccess access = resolve_barrier(execution, op);
   require_written(execution, op, 1, "initialises a barrier with");
   LaneMask changed = 0;
   for_each_lane(access.lanes(), [&](int lane) {
@@ -85,13 +85,13 @@ void mbarrier_init(Execution& execution, const Op& op) {
 }
 
 void mbarrier_invalidate(Execution& execution, const Op& op) {
-  const LaneAccess access = resolve(execution, op);
+  const LaneAccess access = resolve_barrier(execution, op);
   for_each_lane(access.lanes(),
                 [&](int lane) { execution.warp->block->mbarriers.erase(access.address(lane)); });
 }
 
 void mbarrier_arrive(Execution& execution, const Op& op) {
-  const LaneAccess access = resolve(execution, op);
+  const LaneAccess access = resolve_barrier(execution, op);
   access.announce_access(access.lanes(), true);
   if ((op.mode & kTracksCopies) != 0) drop_finished_copies(*execution.warp);
   for_each_lane(access.lanes(), [&](int lane) {
@@ -114,7 +114,7 @@ void mbarrier_arrive(Execution& execution, const Op& op) {
 }
 
 void mbarrier_test(Execution& execution, const Op& op) {
-  const LaneAccess access = resolve(execution, op);
+  const LaneAccess access = resolve_barrier(execution, op);
   require_written(execution, op, 1, "waits on");
   access.announce_access(0, true);
   for_each_lane(access.lanes(), [&](int lane) {

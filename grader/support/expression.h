@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace grader::exam {
+namespace grader {
 
 using Lookup = std::function<std::optional<double>(const std::string& name)>;
 
@@ -30,4 +30,4 @@ double evaluate_typed(std::string_view expression, const std::vector<Variable>& 
 // Whole numbers in full, others to four significant digits.
 std::string number_text(double value);
 
-}  // namespace grader::exam
+}  // namespace grader

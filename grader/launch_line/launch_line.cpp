@@ -1,4 +1,4 @@
-#include "exam/launch_line.h"
+#include "launch_line/launch_line.h"
 
 #include <fmt/core.h>
 
@@ -10,15 +10,13 @@
 
 #include "analysis/occupancy.h"
 #include "analysis/simulated_device.h"
-#include "exam/expression.h"
 #include "report/names.h"
 #include "support/error.h"
+#include "support/expression.h"
 #include "support/text.h"
 
-namespace grader::exam {
+namespace grader {
 namespace {
-
-constexpr size_t kNowhere = std::string::npos;
 
 struct Scalar {
   std::string_view name;
@@ -245,4 +243,4 @@ LaunchLineRun run_launch_line(const std::string& code, const LaunchLine& line,
   return run;
 }
 
-}  // namespace grader::exam
+}  // namespace grader

@@ -10,7 +10,7 @@
 #include "report/launch_report.h"
 #include "toolchain/ptx_compiler.h"
 
-namespace grader::exam {
+namespace grader {
 
 struct LaunchLine {
   std::string kernel;
@@ -42,4 +42,4 @@ struct LaunchLineRun {
 LaunchLineRun run_launch_line(const std::string& code, const LaunchLine& line,
                               const LaunchLineOptions& options = {});
 
-}  // namespace grader::exam
+}  // namespace grader

@@ -1,4 +1,4 @@
-#include "exam/expression.h"
+#include "support/expression.h"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 #include "support/error.h"
 #include "support/text.h"
 
-namespace grader::exam {
+namespace grader {
 namespace {
 
 constexpr size_t kLongestExpression = 1000;
@@ -51,10 +51,10 @@ bool is_letter(char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0
 double truth(bool condition) { return condition ? 1 : 0; }
 
 // The arithmetic that both notations share.
-class Reader {
+class ArithmeticReader {
  public:
-  explicit Reader(std::string_view text) : rest_(text) {}
-  virtual ~Reader() = default;
+  explicit ArithmeticReader(std::string_view text) : rest_(text) {}
+  virtual ~ArithmeticReader() = default;
 
   double whole() {
     if (rest_.size() > kLongestExpression) throw Error("it is too long to be an expression");
@@ -139,9 +139,10 @@ class Reader {
   }
 };
 
-class AuthoredReader final : public Reader {
+class AuthoredReader final : public ArithmeticReader {
  public:
-  AuthoredReader(std::string_view text, const Lookup& lookup) : Reader(text), lookup_(lookup) {}
+  AuthoredReader(std::string_view text, const Lookup& lookup)
+      : ArithmeticReader(text), lookup_(lookup) {}
 
  private:
   double expression() override {
@@ -205,10 +206,10 @@ class AuthoredReader final : public Reader {
   const Lookup& lookup_;
 };
 
-class TypedReader final : public Reader {
+class TypedReader final : public ArithmeticReader {
  public:
   TypedReader(std::string_view text, const std::vector<Variable>& variables, Juxtaposition order)
-      : Reader(text), variables_(variables), order_(order) {}
+      : ArithmeticReader(text), variables_(variables), order_(order) {}
 
  private:
   double expression() override { return sum(); }
@@ -288,4 +289,4 @@ std::string number_text(double value) {
   return in_full ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
 }
 
-}  // namespace grader::exam
+}  // namespace grader
