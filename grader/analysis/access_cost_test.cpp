@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "analysis/occupancy.h"
+#include "simulated_gpu/occupancy.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/text.h"

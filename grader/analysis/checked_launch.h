@@ -12,23 +12,25 @@ namespace grader::analysis {
 
 class CheckedLaunch {
  public:
-  CheckedLaunch(Launch launch, const SimulationOptions& options, sim::Program& program,
-                AccessMerging& merging);
+  // `report` holds what is known before the launch starts.
+  CheckedLaunch(Launch launch, LaunchReport report, const SimulationOptions& options,
+                uint64_t resident_blocks, const sim::LoadedModule& module, sim::Memory& memory,
+                sim::PatternTable& patterns);
 
-  LaunchReport run(sim::Memory& memory, sim::PatternTable& patterns);
+  LaunchReport run();
   [[nodiscard]] const RaceCheck& races() const { return races_; }
 
  private:
-  void refuse_if_invalid(const sim::Function& kernel);
   void collect_lines();
 
   Launch launch_;
-  sim::Program& program_;
-  std::vector<std::unique_ptr<sim::ThreadBlock>> blocks_;
+  const sim::Kernel& kernel_;
   LaunchReport report_;
-  sim::FindingLog findings_{program_, launch_, report_};
+  sim::LaunchFindings findings_{kernel_, report_};
+  sim::Observers observers_;
+  sim::Execution execution_;
   LaunchContext context_;
-  RequestCounter requests_;
+  RequestCounter requests_{context_};
   InstructionCounter instructions_{context_};
   DepthCounter depth_{context_};
   LoadUseDistance load_use_{context_};

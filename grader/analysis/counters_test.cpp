@@ -2,7 +2,7 @@
 #include <random>
 
 #include "analysis/access_cost.h"
-#include "analysis/test_kernel.h"
+#include "simulated_gpu/test_kernel.h"
 
 namespace grader {
 namespace {
@@ -85,7 +85,7 @@ __global__ void k(float* out) {
   for (int i = 0; i < 8; ++i) sum += tile[threadIdx.x ^ 1][i];
   out[8 + threadIdx.x] = sum;
 })",
-                      Build::kOptimised, {.merge_shared_accesses = merges});
+                      Build::kOptimised, {.profile = merges ? Profile::kModern : Profile::kGt200});
     return kernel.run(1, 32, kernel.zeros(40)).counts.shared_load.requests;
   };
   CHECK(requests("8", true) == 2);

@@ -1,5 +1,6 @@
 // The findings that the simulator makes by itself: stray accesses, unwritten values, endless waits.
-#include "analysis/test_kernel.h"
+#include "simulated_gpu/test_kernel.h"
+#include "view/finding_text.h"
 
 namespace grader {
 namespace {
@@ -14,7 +15,7 @@ TEST_CASE("a stray access names the thread, the element and the buffer") {
     const LaunchReport report =
         run("\n__global__ void k(int* data) { data[threadIdx.x] = 1; }", 128, build);
     REQUIRE(findings_of(report) == "out-of-bounds 1");
-    CHECK(report.findings[0].message ==
+    CHECK(describe(report.findings[0]) ==
           "thread 100 of block 0 writes data[100], but there are only 100 elements (400 bytes)");
   }
 }
@@ -31,7 +32,7 @@ __global__ void k(int* out) {
 })",
                                   32);
   REQUIRE(findings_of(report) == "out-of-bounds 6; out-of-bounds 7");
-  CHECK(report.findings[0].message.starts_with("thread 0 of block 0 reads second[-1]"));
+  CHECK(describe(report.findings[0]).starts_with("thread 0 of block 0 reads second[-1]"));
 }
 
 TEST_CASE("a misaligned, freed or host address stops the launch") {
@@ -153,7 +154,7 @@ __global__ void k(int* out) {
 })",
                                   32);
   REQUIRE(findings_of(report) == "unsupported 2");
-  CHECK(report.findings[0].message.ends_with("barrier.cluster.arrive"));
+  CHECK(describe(report.findings[0]).ends_with("barrier.cluster.arrive"));
 }
 
 }  // namespace

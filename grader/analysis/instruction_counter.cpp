@@ -3,26 +3,24 @@
 namespace grader::analysis {
 namespace {
 
-void count(const sim::Step& step, const sim::Block& block, Counts& counts) {
-  const auto each_warp = [&](bool holds) { return holds ? block.runs : 0; };
+void count(const sim::Step& step, const sim::BlockRuns& runs, Counts& counts) {
+  const auto each_warp = [&](bool holds) { return holds ? runs.warps : 0; };
   counts.instructions += each_warp(step.counts_as_instruction);
-  counts.lane_instructions += step.counts_as_instruction ? block.lane_runs : 0;
+  counts.lane_instructions += step.counts_as_instruction ? runs.lanes : 0;
   counts.branches += each_warp(
       (step.flow == sim::Flow::kBranch || step.flow == sim::Flow::kSwitch) && !step.in_library);
-  counts.indirect_calls +=
-      each_warp(step.flow == sim::Flow::kCall &&
-                step.source->operands[1].kind == ptx::Operand::Kind::kRegister);
+  counts.indirect_calls += each_warp(step.flow == sim::Flow::kCall && step.source.calls_pointer);
   counts.shuffles += each_warp(step.collective.sources != nullptr);
   counts.votes +=
       each_warp(step.collective.exchange != nullptr && step.collective.sources == nullptr);
   counts.tensor_instructions += each_warp(step.work.tensor);
 
-  const uint64_t flops = step.work.flops * block.lane_runs;
+  const uint64_t flops = step.work.flops * runs.lanes;
   counts.flops += flops;
   counts.double_flops += step.work.float_bits == 64 ? flops : 0;
   counts.half_flops += step.work.float_bits == 16 ? flops : 0;
-  counts.scalar_multiply_adds += step.work.tensor ? 0 : step.work.multiply_adds * block.lane_runs;
-  counts.special_functions += step.work.special_function ? block.lane_runs : 0;
+  counts.scalar_multiply_adds += step.work.tensor ? 0 : step.work.multiply_adds * runs.lanes;
+  counts.special_functions += step.work.special_function ? runs.lanes : 0;
 }
 
 }  // namespace
@@ -49,10 +47,12 @@ void InstructionCounter::on_barrier(const sim::ThreadBlock& /*block*/, sim::Site
 }
 
 void InstructionCounter::finish() {
-  for (const sim::Function* function : context_.program.decoded_functions()) {
-    for (const sim::Block& block : function->blocks) {
-      for (uint32_t index = block.first_step; index < block.end_step && block.runs != 0; ++index) {
-        count(function->steps[index], block, context_.line(function->steps[index].site).counts);
+  for (const auto& function : context_.kernel.functions) {
+    uint32_t number = function->first_block;
+    for (const sim::BasicBlock& block : function->blocks) {
+      const sim::BlockRuns& runs = context_.block_runs[number++];
+      for (uint32_t index = block.first_step; index < block.end_step && runs.warps != 0; ++index) {
+        count(function->steps[index], runs, context_.line(function->steps[index].site).counts);
       }
     }
   }

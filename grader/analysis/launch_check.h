@@ -1,7 +1,7 @@
 // An observer that has something to add to the launch's report.
 #pragma once
 
-#include "analysis/simulated_device.h"
+#include "analysis/simulation.h"
 #include "sim/execution.h"
 
 namespace grader::analysis {
@@ -10,8 +10,9 @@ namespace grader::analysis {
 struct LaunchContext {
   const SimulationOptions& options;
   const Launch& launch;
-  const sim::Program& program;
-  sim::FindingLog& findings;
+  const sim::Kernel& kernel;
+  const std::vector<sim::BlockRuns>& block_runs;
+  sim::LaunchFindings& findings;
   LaunchReport& report;
   std::vector<LineReport> lines;  // By site.
 

@@ -1,7 +1,7 @@
 // A traced launch takes each load by itself, so it says what a series must come to.
 #include <doctest/doctest.h>
 
-#include "analysis/test_kernel.h"
+#include "simulated_gpu/test_kernel.h"
 #include "support/random.h"
 #include "support/text.h"
 

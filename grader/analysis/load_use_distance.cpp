@@ -20,7 +20,7 @@ void LoadUseDistance::follow_async(const sim::Step& step, InFlight& loads, uint6
 }
 
 void LoadUseDistance::on_code(const sim::Warp& warp, const sim::Frame& frame,
-                              const sim::Block& code, sim::LaneMask /*lanes*/) {
+                              const sim::BasicBlock& code, sim::LaneMask /*lanes*/) {
   if (frame.depth != 0) return;
   InFlight& loads = warps_[warp.index];
   uint64_t now = warp.arithmetic;
@@ -31,7 +31,7 @@ void LoadUseDistance::on_code(const sim::Warp& warp, const sim::Frame& frame,
                                       : decltype(loads.by_register)::node_type{};
       if (!load) continue;
       // A copy is only a new name: ptxas gives both the same register.
-      if (step.spread == sim::Spread::kCopy && step.source->opcode == "mov") {
+      if (step.spread == sim::Spread::kCopy && step.source.opcode == sim::Opcode::kMov) {
         for (const sim::Value& output : step.outputs)
           loads.by_register[output.bits] = load.mapped();
       } else {

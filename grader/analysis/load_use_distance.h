@@ -12,7 +12,7 @@ class LoadUseDistance final : public LaunchCheck {
  public:
   explicit LoadUseDistance(LaunchContext& context) : context_(context) {}
 
-  void on_code(const sim::Warp& warp, const sim::Frame& frame, const sim::Block& code,
+  void on_code(const sim::Warp& warp, const sim::Frame& frame, const sim::BasicBlock& code,
                sim::LaneMask lanes) override;
   void finish() override;
 

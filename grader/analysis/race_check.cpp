@@ -1,7 +1,5 @@
 #include "analysis/race_check.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace grader::analysis {
@@ -17,11 +15,9 @@ Use use_of(const sim::Access& access) {
   return op.is_strong || signals ? Use::kStrongRead : Use::kRead;
 }
 
-const char* missing_order(const Moment& earlier, const Moment& later) {
-  if (earlier.block != later.block)
-    return "nothing orders two blocks within a launch but atomics and fences";
-  return earlier.warp == later.warp ? "no __syncwarp() or __syncthreads() stands between them"
-                                    : "no __syncthreads() stands between them";
+Cause cause_of_race(const Moment& earlier, const Moment& later) {
+  if (earlier.block != later.block) return Cause::kRaceBetweenBlocks;
+  return earlier.warp == later.warp ? Cause::kRaceWithinWarp : Cause::kRaceBetweenWarps;
 }
 
 }  // namespace
@@ -67,7 +63,7 @@ void RaceCheck::on_access_series(const sim::Access& first) {
   Watched& watched = watch(domain, *first.region);
   if (!watched.can_defer_reads(*first.region)) return LaunchCheck::on_access_series(first);
   const sim::LoadSeries& series = *first.op->series;
-  watched.note_read(first, first.offset + (series.loads.back()->offset - series.first_offset));
+  watched.note_read(first, first.offset + series.loads.back()->distance);
   const Stamp stamp = domain.stamps.stamp(first, Use::kRead, order_.now());
   watched.shadow.defer_read(first, stamp, domain.stamps.ordered(), &series);
 }
@@ -153,32 +149,22 @@ bool RaceCheck::is_harmless(Domain& domain, const sim::Access& access, const Sus
   return true;
 }
 
+Actor RaceCheck::actor_of(const AccessRecord& record, uint32_t lane) const {
+  return context_.findings.thread(record.moment.block, record.moment.warp * sim::kLanes + lane,
+                                  record.op->kind, record.site);
+}
+
 void RaceCheck::report(const Conflict& conflict) {
-  sim::FindingLog& findings = context_.findings;
+  sim::LaunchFindings& findings = context_.findings;
   const AccessRecord &earlier = conflict.earlier, &later = conflict.later;
   if (!findings.is_new(FindingKind::kRace, earlier.site, later.site)) return;
-  const auto thread_of = [](const AccessRecord& record, int lane) {
-    return record.moment.warp * sim::kLanes + lane;
-  };
-  const auto side = [&](const AccessRecord& record, int lane) {
-    return RacingAccess{findings.line(record.site), record.op->kind,
-                        sim::position_in(context_.launch.grid, record.moment.block),
-                        sim::position_in(context_.launch.block, thread_of(record, lane))};
-  };
-  context_.report.races.push_back({conflict.region->name, conflict.region->space, conflict.offset,
-                                   side(earlier, conflict.earlier_lane),
-                                   side(later, conflict.later_lane)});
+  const sim::Region& region = *conflict.region;
   findings.add(
-      FindingKind::kRace, earlier.site, later.site,
-      fmt::format("{} {} {} on line {}, and {} {} it on line {}; {}",
-                  findings.thread(earlier.moment.block, thread_of(earlier, conflict.earlier_lane)),
-                  sim::verb_of(earlier.op->kind),
-                  sim::element_name(*conflict.region, static_cast<int64_t>(conflict.offset),
-                                    earlier.op->element_bytes),
-                  findings.line(earlier.site).line,
-                  findings.thread(later.moment.block, thread_of(later, conflict.later_lane)),
-                  sim::verb_of(later.op->kind), findings.line(later.site).line,
-                  missing_order(earlier.moment, later.moment)));
+      earlier.site, later.site,
+      {.cause = cause_of_race(earlier.moment, later.moment),
+       .actor = actor_of(earlier, conflict.earlier_lane),
+       .other_actor = actor_of(later, conflict.later_lane),
+       .place = region.place_of(region.address + conflict.offset, earlier.op->element_bytes)});
 }
 
 void RaceCheck::on_patterns_expiring() {
@@ -238,17 +224,13 @@ void RaceCheck::finish() {
   }
 }
 
-std::optional<Writer> RaceCheck::last_writer(const sim::Region& buffer, uint64_t offset) const {
+std::optional<Actor> RaceCheck::last_writer(const sim::Region& buffer, uint64_t offset) const {
   if (buffer.id >= global_.regions.size() || !global_.regions[buffer.id]) return {};
   const Shadow& shadow = global_.regions[buffer.id]->shadow;
   const Stamp stamp =
       std::max(shadow.latest(Use::kWrite, offset), shadow.latest(Use::kStrongWrite, offset));
   if (stamp == 0) return {};
-  const AccessRecord& record = global_.stamps.record(stamp);
-  return Writer{
-      context_.findings.line(record.site),
-      sim::position_in(context_.launch.grid, record.moment.block),
-      sim::position_in(context_.launch.block, record.moment.warp * sim::kLanes + stamp % 32)};
+  return actor_of(global_.stamps.record(stamp), stamp % 32);
 }
 
 std::vector<Footprint> RaceCheck::footprints() const {

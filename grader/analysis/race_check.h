@@ -33,7 +33,7 @@ class RaceCheck final : public LaunchCheck {
   void on_fence(const sim::Warp& warp, bool block_scope) override;
   void finish() override;
 
-  [[nodiscard]] std::optional<Writer> last_writer(const sim::Region& buffer, uint64_t offset) const;
+  [[nodiscard]] std::optional<Actor> last_writer(const sim::Region& buffer, uint64_t offset) const;
   [[nodiscard]] std::vector<Footprint> footprints() const;
 
  private:
@@ -74,6 +74,7 @@ class RaceCheck final : public LaunchCheck {
                                   const sim::Access& access, const Suspect& suspect) const;
   bool is_harmless(Domain& domain, const sim::Access& access, const Suspect& suspect, Stamp stamp);
   void report(const Conflict& conflict);
+  [[nodiscard]] Actor actor_of(const AccessRecord& record, uint32_t lane) const;
   void forget_shared(const sim::ThreadBlock& block);
 
   LaunchContext& context_;

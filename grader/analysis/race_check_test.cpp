@@ -1,6 +1,6 @@
 #include <random>
 
-#include "analysis/test_kernel.h"
+#include "simulated_gpu/test_kernel.h"
 
 namespace grader {
 namespace {
@@ -206,7 +206,7 @@ TEST_CASE("the race check agrees with comparing every pair of accesses") {
     const LaunchReport report =
         kernel.run(2, kBlockThreads, kernel.buffer(script), kSteps, barriers, warp_syncs,
                    kernel.zeros(1024), kernel.zeros(kThreads), shared);
-    CHECK_MESSAGE(report.races.empty() == !races, "trial ", trial);
+    CHECK_MESSAGE((report.first_race() != nullptr) == races, "trial ", trial);
     racy += races ? 1 : 0;
   }
   CHECK(racy > 100);

@@ -29,13 +29,15 @@ RequestCounter::Tally& RequestCounter::tally_of(const sim::Access& access) {
   for (Tally* tally = first; tally != nullptr; tally = tally->next) {
     if (tally->site == access.site && tally->space == access.space) return *tally;
   }
-  first = &tallies_.emplace_back(
-      Tally{.site = access.site,
-            .space = access.space,
-            .op = access.op,
-            .schedule = merging_.issued(*access.op),
-            .phase_mask = phase_mask_of(access.space, context_.options.profile),
-            .next = first});
+  // The GPUs of the older profiles have no wide shared accesses.
+  const bool merged = !access.op->issued.empty() && context_.options.profile == Profile::kModern;
+  first = &tallies_.emplace_back(Tally{
+      .site = access.site,
+      .space = access.space,
+      .op = access.op,
+      .schedule = merged ? access.op->issued : std::vector{sim::IssuedAccess{access.op->bytes()}},
+      .phase_mask = phase_mask_of(access.space, context_.options.profile),
+      .next = first});
   first->issued = first->schedule[0];
   return *first;
 }

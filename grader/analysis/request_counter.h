@@ -5,15 +5,13 @@
 #include <vector>
 
 #include "analysis/access_cost.h"
-#include "analysis/access_merging.h"
 #include "analysis/launch_check.h"
 
 namespace grader::analysis {
 
 class RequestCounter final : public LaunchCheck {
  public:
-  RequestCounter(LaunchContext& context, AccessMerging& merging)
-      : context_(context), merging_(merging) {}
+  explicit RequestCounter(LaunchContext& context) : context_(context) {}
 
   void on_request(const sim::Access& access) override;
   void on_request_series(const sim::Access& first) override;
@@ -40,8 +38,8 @@ class RequestCounter final : public LaunchCheck {
     sim::Site site = sim::kNoSite;
     MemorySpace space = MemorySpace::kGlobal;
     const sim::MemoryOp* op = nullptr;
-    IssuedAccess issued;
-    std::vector<IssuedAccess> schedule;  // Taken in turn, where there are several.
+    sim::IssuedAccess issued;
+    std::vector<sim::IssuedAccess> schedule;  // Taken in turn, where there are several.
     size_t turn = 0;
     uint32_t phase_mask = 0;  // The address bits on which a pattern's cost depends.
     uint32_t worst_waste = 0;
@@ -64,7 +62,6 @@ class RequestCounter final : public LaunchCheck {
   void keep_example(const sim::Access& access, Tally& tally, AccessCost cost);
 
   LaunchContext& context_;
-  AccessMerging& merging_;
   std::deque<Tally> tallies_;
   std::vector<Tally*> by_op_;
   std::vector<KnownCost> known_ = std::vector<KnownCost>(4096);

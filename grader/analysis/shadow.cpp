@@ -102,7 +102,7 @@ void Shadow::record_deferred_reads() {
     }
     Visit each = read;
     for (const sim::MemoryOp* load : read.series->loads) {
-      each.offset = read.offset + (load->offset - read.series->first_offset);
+      each.offset = read.offset + load->distance;
       apply(each, Use::kRead, nullptr);
     }
   }

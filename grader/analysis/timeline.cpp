@@ -2,7 +2,7 @@
 
 namespace grader::analysis {
 
-void Timeline::on_code(const sim::Warp& warp, const sim::Frame& frame, const sim::Block& code,
+void Timeline::on_code(const sim::Warp& warp, const sim::Frame& frame, const sim::BasicBlock& code,
                        sim::LaneMask lanes) {
   constexpr size_t kMostSteps = 256;
   if (!context_.options.trace) return;
@@ -16,7 +16,7 @@ void Timeline::on_code(const sim::Warp& warp, const sim::Frame& frame, const sim
     if (step.site == sim::kNoSite || step.in_library || !step.counts_as_instruction ||
         step.flow == sim::Flow::kJump)
       continue;
-    const int line = context_.program.sites()[step.site].line;
+    const int line = context_.kernel.sites[step.site].line;
     if (steps.empty() || steps.back().line != line || steps.back().lanes != lanes)
       steps.push_back({line, lanes});
   }

@@ -9,7 +9,7 @@ class Timeline final : public LaunchCheck {
  public:
   explicit Timeline(LaunchContext& context) : context_(context) {}
 
-  void on_code(const sim::Warp& warp, const sim::Frame& frame, const sim::Block& code,
+  void on_code(const sim::Warp& warp, const sim::Frame& frame, const sim::BasicBlock& code,
                sim::LaneMask lanes) override;
 
  private:

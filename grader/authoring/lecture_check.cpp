@@ -13,6 +13,7 @@
 #include "support/installation.h"
 #include "support/process.h"
 #include "support/text.h"
+#include "view/finding_text.h"
 
 namespace grader {
 namespace {
@@ -40,7 +41,7 @@ void check_findings(const LaunchReport& report, const std::vector<std::string>& 
     if (finding.severity == Severity::kError && !is_expected &&
         (expected.empty() || expected[0] == "none")) {
       throw Error(
-          fmt::format("{} at line {}: {}", found.back(), finding.where.line, finding.message));
+          fmt::format("{} at line {}: {}", found.back(), finding.where.line, describe(finding)));
     }
   }
   for (const std::string& kind : expected) {
@@ -152,7 +153,7 @@ LectureVerdict check_lecture(const Lecture& lecture) {
   const bool compiles = code.empty() || attempt(1, [&] {
                           const CompiledPtx compiled =
                               compile_to_ptx({lecture.stem + ".cu", code}, Build::kOptimised);
-                          if (compiled.status != CompiledPtx::Status::kCompiled)
+                          if (compiled.status != BuildStatus::kCompiled)
                             throw Error("the code does not compile:\n" + compiled.diagnostics);
                         });
   for (size_t at = text.find(kCheckMark); compiles && at != std::string::npos;

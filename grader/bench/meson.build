@@ -1,4 +1,4 @@
-executable('simulate', 'simulate.cpp', dependencies: [analysis_dep, toolchain_dep], build_by_default: false)
+executable('simulate', 'simulate.cpp', dependencies: [simulated_gpu_dep, toolchain_dep], build_by_default: false)
 executable(
   'plain-loop',
   'plain_loop.cpp',

@@ -1,8 +1,9 @@
 // Times one workload in the simulator, with every check and counter on.
 #include <algorithm>
 
-#include "analysis/simulated_device.h"
 #include "bench/workload.h"
+#include "report/names.h"
+#include "simulated_gpu/simulated_device.h"
 #include "support/error.h"
 #include "toolchain/ptx_compiler.h"
 
@@ -36,14 +37,14 @@ double time_first_launch(const Workload& work, const std::string& ptx,
   const double start = processor_seconds();
   const LaunchReport report = device.launch(launch);
   const double seconds = processor_seconds() - start;
-  if (!report.findings.empty()) throw Error(report.findings[0].message);
+  if (!report.findings.empty()) throw Error(std::string(name_of(report.findings[0].kind)));
   device.read(address, std::as_writable_bytes(std::span(output)));
   return seconds;
 }
 
 void run(const Workload& work) {
   const CompiledPtx compiled = compile_to_ptx({"kernels.cu", work.source}, Build::kOptimised);
-  if (compiled.status != CompiledPtx::Status::kCompiled) throw Error(compiled.diagnostics);
+  if (compiled.status != BuildStatus::kCompiled) throw Error(compiled.diagnostics);
   std::vector<uint32_t> output;
   std::array<double, kRepeats> seconds{};
   for (double& each : seconds) each = time_first_launch(work, compiled.ptx, output);

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grading/check.h"
-#include "report/json.h"
+#include "view/json.h"
 
 namespace grader {
 namespace {

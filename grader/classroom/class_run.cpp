@@ -66,8 +66,9 @@ class ClassGrader {
                .items = assignment.items,
                .problems = download.notices};
     const std::string settings = fmt::format(
-        "{} {} {} {} {}", content_hash(read_file(executable_path())), record_.toolkit, record_.seed,
-        record_.partial_credit, options.profile ? static_cast<int>(*options.profile) : -1);
+        "{} {} {} {} {}", content_hash({read_file(executable_path()), read_file(worker_path())}),
+        record_.toolkit, record_.seed, record_.partial_credit,
+        options.profile ? static_cast<int>(*options.profile) : -1);
     for (const Exercise* exercise : exercises_)
       rules_[exercise] = content_hash({settings, exercise->name, hash_of_rules(*exercise)});
   }

@@ -6,10 +6,11 @@
 
 #include "grading/check.h"
 #include "pictures/pictures.h"
-#include "report/json.h"
 #include "report/names.h"
 #include "support/text.h"
 #include "toolchain/source_text.h"
+#include "view/finding_text.h"
+#include "view/json.h"
 #include "view/sketch.h"
 #include "view/terminal.h"
 
@@ -56,9 +57,10 @@ std::string figures_of(const ExerciseResult& result) {
     const auto picture = Sketch(metric.measure, where, result.launches, result.profile).picture();
     if (picture) drawn.emplace_back(*picture).title.insert(0, fmt::format("Line {}. ", where.line));
   }
-  const auto racy = std::find_if(result.launches.begin(), result.launches.end(),
-                                 [](const LaunchReport& one) { return !one.races.empty(); });
-  if (racy != result.launches.end()) drawn.push_back(pictures::draw_race(racy->races.front()));
+  const auto racy =
+      std::find_if(result.launches.begin(), result.launches.end(),
+                   [](const LaunchReport& one) { return one.first_race() != nullptr; });
+  if (racy != result.launches.end()) drawn.push_back(pictures::draw_race(*racy->first_race()));
   if (result.output_map) drawn.push_back(pictures::draw_output_map(*result.output_map));
   std::string html;
   for (const pictures::Picture& picture : drawn) html += pictures::figure_html(picture);
@@ -79,8 +81,8 @@ Outcome outcome_of(const Course& course, const ExerciseResult& result, const std
     const auto error =
         std::find_if(result.findings.begin(), result.findings.end(),
                      [](const Finding& one) { return one.severity == Severity::kError; });
-    verdict.cause =
-        result.message.empty() && error != result.findings.end() ? error->message : result.message;
+    verdict.cause = result.message.empty() && error != result.findings.end() ? describe(*error)
+                                                                             : result.message;
   }
   const TerminalView view = {.sources = {{result.file_name, clean_source(source)}},
                              .course = &course};

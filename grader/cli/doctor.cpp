@@ -10,6 +10,7 @@
 #include "support/installation.h"
 #include "support/terminal.h"
 #include "support/text.h"
+#include "toolchain/compiler.h"
 #include "toolchain/toolkit.h"
 
 namespace grader {
@@ -72,7 +73,7 @@ std::string examine_sandbox(const Arguments& /*arguments*/) {
 }
 
 std::string examine_cache(const Arguments& /*arguments*/) {
-  const fs::path folder = cache_folder("ptx").parent_path();
+  const fs::path folder = cache_root();
   if (fs::space(folder).available < (256 << 20)) {
     throw Error(fmt::format("the disk with {} is nearly full. Free some room, or set GRADER_CACHE.",
                             folder.string()));

@@ -2,11 +2,12 @@
 
 #include <span>
 
-#include "analysis/simulated_device.h"
 #include "conformance/probe.h"
+#include "simulated_gpu/simulated_device.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "support/text.h"
+#include "view/finding_text.h"
 
 namespace grader::isa {
 namespace {
@@ -26,7 +27,7 @@ std::string simulated_digest(const std::string& form) {
   upload(device, probe.inputs, launch);
   const DeviceAddress memory = upload(device, probe.memory, launch);
   const LaunchReport report = device.launch(launch);
-  if (report.end != LaunchEnd::kCompleted) return report.findings.at(0).message;
+  if (report.end != LaunchEnd::kCompleted) return describe(report.findings.at(0));
   device.read(memory, std::as_writable_bytes(std::span(probe.memory)));
   return digest_of(probe.memory);
 }

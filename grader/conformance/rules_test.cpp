@@ -1,5 +1,6 @@
 // Rules of PTX that no recording of a correct program shows, and what each breach is reported as.
-#include "analysis/test_kernel.h"
+#include "simulated_gpu/test_kernel.h"
+#include "view/finding_text.h"
 
 namespace grader {
 namespace {
@@ -64,7 +65,7 @@ TEST_CASE("a kernel that asks for its place in a cluster is not given a wrong on
       ".entry k() .reqnctapercluster 2, 1, 1 { .reg .b32 r; mov.u32 r, %cluster_ctarank; }");
   const LaunchReport report = device.launch({module, "k", {2}, {1}});
   REQUIRE(report.end == LaunchEnd::kUnsupported);
-  CHECK(report.findings.at(0).message.ends_with("mov.u32 with %cluster_ctarank"));
+  CHECK(describe(report.findings.at(0)).ends_with("mov.u32 with %cluster_ctarank"));
 }
 
 TEST_CASE("a fence between proxies publishes nothing to other blocks") {

@@ -10,6 +10,7 @@
 #include "grading/check.h"
 #include "support/expression.h"
 #include "support/text.h"
+#include "view/finding_text.h"
 
 namespace grader::exam {
 namespace {
@@ -33,7 +34,7 @@ std::string shortcomings(const ExerciseResult& result) {
   for (const Finding& finding : result.findings) {
     if (finding.severity != Severity::kError) continue;
     const int line = finding.where.line;
-    lines.push_back((line == 0 ? "" : fmt::format("Line {}: ", line)) + finding.message);
+    lines.push_back((line == 0 ? "" : fmt::format("Line {}: ", line)) + describe(finding));
   }
   for (const MetricResult& metric : result.metrics) {
     if (metric.met) continue;

@@ -1,4 +1,4 @@
-exam_deps = [grading_dep, launch_line_dep, markdown_dep]
+exam_deps = [grading_dep, launch_line_dep, markdown_dep, view_dep]
 exam_dep = declare_dependency(
   link_with: static_library(
     'exam',

@@ -15,6 +15,7 @@
 #include "support/expression.h"
 #include "support/random.h"
 #include "support/text.h"
+#include "view/finding_text.h"
 
 namespace grader::exam {
 namespace {
@@ -49,21 +50,20 @@ std::string machine_of(const LaunchLine& line) {
                      line.build == Build::kAsWritten ? "written" : "optimised", gpu);
 }
 
-std::string rule_for(const std::string& measure, Profile profile) {
-  const auto has = [&](std::string_view part) { return measure.find(part) != kNowhere; };
+std::string rule_for(Topic topic, Profile profile) {
   const bool modern = profile == Profile::kModern;
-  if (has("sectors")) {
+  if (topic == Topic::kSectors) {
     return modern ? "A sector is 32 aligned bytes, each request counts its own, and arrays start "
                     "at multiples of 256 bytes."
                   : "Transactions are counted by half-warp, and arrays start at multiples of 256 "
                     "bytes.";
   }
-  if (has("wavefronts") || has("bank")) {
+  if (topic == Topic::kBanks) {
     return modern ? "A warp's request meets 32 banks of 4 bytes."
                   : "A half-warp's request meets 16 banks of 4 bytes.";
   }
-  if (has("divergent")) return "Each test of an `if` or of a loop is a branch.";
-  if (has("cgma") || has("flops") || has("accesses")) {
+  if (topic == Topic::kDivergence) return "Each test of an `if` or of a loop is a branch.";
+  if (topic == Topic::kAccessesAndFlops) {
     return "Each load or store in the source is an access, and each floating-point addition or "
            "multiplication a flop.";
   }
@@ -109,7 +109,7 @@ double Scope::measure(const std::string& run_name, const std::string& name) {
   const LaunchLineRun& run =
       remembered_run(fill(question_.code), text, known != nullptr && known->needs_resources);
   machines_.insert(machine_of(line));
-  rules_.insert(rule_for(name, line.profile));
+  rules_.insert(rule_for(known != nullptr ? known->topic : Topic::kOther, line.profile));
 
   const std::optional<FindingKind> kind = finding_kind_named(replace_all(name, "_", "-"));
   if (kind && has_finding(run.report, *kind)) return 1;
@@ -118,7 +118,7 @@ double Scope::measure(const std::string& run_name, const std::string& name) {
     const bool spoils = run.report.end != LaunchEnd::kCompleted || (!kind && !question_.exercise);
     if (finding.severity == Severity::kError && spoils) {
       throw Error(
-          fmt::format("{} fails at line {}: {}", text, finding.where.line, finding.message));
+          fmt::format("{} fails at line {}: {}", text, finding.where.line, describe(finding)));
     }
   }
   if (kind) return 0;

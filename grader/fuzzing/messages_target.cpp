@@ -82,8 +82,9 @@ void run(const std::string& input) {
   static const Program program = {.modules = {{kModule, {{"k", {8}}}}}};
   const Client client(as_requests(input));
   SimulatedDevice device({.instruction_limit = 2000});
+  host::ParsedProgram code{program};
   host::Server server(
-      program, device, client.server_end(),
+      code, device, client.server_end(),
       {.limits = {.memory_bytes = 1 << 20, .instructions = 100'000, .moved_bytes = 1 << 20}});
   server.serve();
   server.finish({}, {});

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/simulated_device.h"
 #include "fuzzing/targets.h"
 #include "ptx/module.h"
+#include "simulated_gpu/simulated_device.h"
 #include "support/installation.h"
 
 namespace grader::fuzzing {
@@ -44,7 +44,7 @@ void run_ptx(const std::string& input) {
 
   SimulatedDevice device({.instruction_limit = 2000, .trace = input.size() % 2 == 0});
   Launch launch{device.load_module(input), kernel->name, {2}, {40}, 256};
-  for (const uint32_t bytes : device.parameter_sizes(launch.module, launch.kernel)) {
+  for (const uint32_t bytes : device.kernel(launch.module, launch.kernel).parameters.sizes) {
     launch.arguments.push_back(argument_of(bytes, device));
   }
   const LaunchReport report = device.launch(launch);

@@ -6,8 +6,8 @@
 #include <deque>
 #include <map>
 
-#include "analysis/simulated_device.h"
 #include "gpu/driver.h"
+#include "simulated_gpu/simulated_device.h"
 
 namespace {
 
@@ -40,7 +40,8 @@ Result run(Handle handle, Dim3 grid, Dim3 block, unsigned shared, void** argumen
   if (function.name == "on_a_full_card") return kOutOfMemory;
   if (function.name == "on_a_broken_card") fake().state = kUncorrectableMemory;
   Launch launch{function.module, function.name, grid, block, shared, {}, together};
-  for (const uint32_t size : fake().device.parameter_sizes(function.module, function.name)) {
+  for (const uint32_t size :
+       fake().device.kernel(function.module, function.name).parameters.sizes) {
     const auto* bytes = static_cast<const std::byte*>(*arguments++);
     launch.arguments.emplace_back(bytes, bytes + size);
   }

@@ -28,9 +28,9 @@ bool same_bytes(DeviceAddress first, DeviceAddress second, uint64_t bytes) {
   return ours == theirs;
 }
 
-void end_with(LaunchReport& report, LaunchEnd end, FindingKind kind, std::string message) {
+void end_with(LaunchReport& report, LaunchEnd end, Finding finding) {
   report.end = end;
-  report.findings.push_back({.kind = kind, .message = std::move(message)});
+  report.findings.push_back(std::move(finding));
 }
 
 bool blames_the_launch(Result refusal) {
@@ -40,17 +40,20 @@ bool blames_the_launch(Result refusal) {
 
 // Throws Error where the card is at fault, and not the kernel.
 void report_fault(LaunchReport& report, Result result) {
-  const std::string message = "on the GPU, the kernel stopped: " + driver().describe(result);
+  const auto stopped = [&](FindingKind kind) {
+    return Finding{
+        .cause = Cause::kStoppedOnGpu, .kind = kind, .quoted = driver().describe(result)};
+  };
   if (result == kIllegalAddress) {
-    end_with(report, LaunchEnd::kIllegalAddress, FindingKind::kOutOfBounds, message);
+    end_with(report, LaunchEnd::kIllegalAddress, stopped(FindingKind::kOutOfBounds));
   } else if (result == kMisalignedAddress) {
-    end_with(report, LaunchEnd::kMisalignedAddress, FindingKind::kMisaligned, message);
+    end_with(report, LaunchEnd::kMisalignedAddress, stopped(FindingKind::kMisaligned));
   } else if (result == kLaunchTimeout) {
-    end_with(report, LaunchEnd::kOverLimit, FindingKind::kOverLimit, message);
+    end_with(report, LaunchEnd::kOverLimit, stopped(FindingKind::kOverLimit));
   } else if (result == kAssertionFailed) {
-    end_with(report, LaunchEnd::kAssertion, FindingKind::kAssertion, message);
+    end_with(report, LaunchEnd::kAssertion, stopped(FindingKind::kAssertion));
   } else if (result >= kStackError && result <= kLaunchFailed) {
-    end_with(report, LaunchEnd::kTrap, FindingKind::kApiError, message);
+    end_with(report, LaunchEnd::kTrap, stopped(FindingKind::kApiError));
   } else {
     driver().check(result, "finish a kernel");
   }
@@ -201,19 +204,19 @@ LaunchReport GpuDevice::launch(const Launch& launch) {
   LaunchReport report{.kernel = launch.kernel, .grid = launch.grid, .block = launch.block};
   if (const Result refusal = enqueue(launch); refusal != kSuccess) {
     if (!blames_the_launch(refusal)) driver().check(refusal, "start a kernel");
-    end_with(report, LaunchEnd::kRefused, FindingKind::kInvalidLaunch,
-             fmt::format("the GPU refused blocks of {} with {} of dynamic shared memory: {}",
-                         counted(launch.block.volume(), "thread"),
-                         byte_size(launch.dynamic_shared_bytes), driver().describe(refusal)));
+    end_with(report, LaunchEnd::kRefused,
+             {.cause = Cause::kRefusedByGpu,
+              .block = launch.block,
+              .amount = launch.dynamic_shared_bytes,
+              .quoted = driver().describe(refusal)});
     return report;
   }
   steps_.emplace_back(launch);
   const Result result = wait_for_gpu(launch_limit_seconds_);
   if (result == kNotReady) {
     stuck_ = true;
-    end_with(report, LaunchEnd::kOverLimit, FindingKind::kOverLimit,
-             fmt::format("on the GPU, the kernel was still running after {:g} s",
-                         launch_limit_seconds_));
+    end_with(report, LaunchEnd::kOverLimit,
+             {.cause = Cause::kGpuTimeLimit, .cap = launch_limit_seconds_});
   } else if (result != kSuccess) {
     report_fault(report, result);
   }

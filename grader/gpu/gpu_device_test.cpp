@@ -3,10 +3,10 @@
 #include <dlfcn.h>
 #include <doctest/doctest.h>
 #include <fmt/core.h>
+#include <sys/wait.h>
 
 #include "gpu/card.h"
 #include "report/names.h"
-#include "support/child_process.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "toolchain/ptx_compiler.h"
@@ -47,17 +47,26 @@ struct Bench {
   DeviceAddress counter = device.allocate(8, "counter");
 };
 
+// In a process of its own, since a fault spoils the driver for good. No other thread is running.
 std::string on_fake_gpu(const std::function<std::string(Bench&)>& work) {
   const std::string ptx = compile_to_ptx({"k.cu", kKernels}, Build::kOptimised).ptx;
   const fs::path library = fs::path(GRADER_BINARY).parent_path() / "gpu/libcuda.so.1";
-  return run_in_child(
-      [&] {
-        if (dlopen(library.c_str(), RTLD_NOW) == nullptr) throw Error(dlerror());
-        Bench bench(ptx);
-        bench.set(100);
-        return work(bench);
-      },
-      nullptr);
+  const ScratchFolder folder;
+  const pid_t child = fork();
+  if (child == 0) {
+    try {
+      if (dlopen(library.c_str(), RTLD_NOW) == nullptr) throw Error(dlerror());
+      Bench bench(ptx);
+      bench.set(100);
+      write_file(folder / "reply", work(bench));
+    } catch (const Error& error) {
+      write_file(folder / "error", error.what());
+    }
+    _exit(0);
+  }
+  waitpid(child, nullptr, 0);
+  if (fs::exists(folder / "error")) throw Error(read_file(folder / "error"));
+  return read_file(folder / "reply");
 }
 
 TEST_CASE("each timed repeat starts from the data that the first launch met") {

@@ -19,7 +19,7 @@ fake_driver = shared_library(
   soversion: '1',
   # It holds a simulator of its own, which must not be mixed with the test program's.
   link_args: '-Wl,--exclude-libs,ALL',
-  dependencies: analysis_dep,
+  dependencies: simulated_gpu_dep,
   build_by_default: false,
 )
 # Tests load it at run time and must not link it, so they depend on this file in its place.

@@ -5,20 +5,16 @@
 #include <algorithm>
 
 #include "grading/line_directives.h"
-#include "ptx/module.h"
-#include "sim/program.h"
-#include "support/demangle.h"
 #include "support/text.h"
-#include "toolchain/diagnostics.h"
 #include "toolchain/signatures.h"
 #include "toolchain/source_text.h"
 
 namespace grader {
 namespace {
 
-std::optional<Status> refusal_for(CompiledPtx::Status status) {
-  if (status == CompiledPtx::Status::kCompiled) return std::nullopt;
-  return status == CompiledPtx::Status::kOverLimit ? Status::kOverLimit : Status::kCompileError;
+std::optional<Status> refusal_for(BuildStatus status) {
+  if (status == BuildStatus::kCompiled) return std::nullopt;
+  return status == BuildStatus::kOverLimit ? Status::kOverLimit : Status::kCompileError;
 }
 
 // Every skeleton declares things that are not used yet, and no student can mend a system header.
@@ -46,18 +42,6 @@ std::string shared_memory_advice(const std::string& diagnostics) {
       byte_size(bytes));
 }
 
-std::vector<std::string> kernels_defined(const std::string& ptx) {
-  constexpr std::string_view kMark = ".entry ";
-  std::vector<std::string> names;
-  for (size_t at = ptx.find(kMark); at != std::string::npos; at = ptx.find(kMark, at + 1)) {
-    const size_t start = at + kMark.size();
-    const std::string full = demangle(ptx.substr(start, ptx.find('(', start) - start));
-    const std::string name = full.substr(0, full.rfind('('));
-    if (name.find("grader_probe") == std::string::npos) names.push_back(name);
-  }
-  return names;
-}
-
 std::string mismatch(const Signature& wanted, const CompiledPtx& compiled) {
   const auto theirs = std::find_if(
       compiled.kernels.begin(), compiled.kernels.end(),
@@ -76,7 +60,7 @@ std::string mismatch(const Signature& wanted, const CompiledPtx& compiled) {
 
 void build_kernels(const Exercise& exercise, KernelSource source, BuiltSubmission& built) {
   for (const Signature& signature : exercise.signatures) source.kernels.push_back(signature.name);
-  CompiledPtx compiled = compile_to_ptx(source, built.subject.build);
+  CompiledPtx compiled = compile_to_ptx(source, built.job.plan.build);
   built.diagnostics = compiled.diagnostics;
   built.refusal = refusal_for(compiled.status);
   if (built.refusal) return;
@@ -90,23 +74,10 @@ void build_kernels(const Exercise& exercise, KernelSource source, BuiltSubmissio
       built.message = mismatch(signature, compiled);
       return;
     }
-    built.subject.kernels.push_back(*match);
+    built.job.plan.kernels.push_back(*match);
   }
-  built.subject.ptx = std::move(compiled.ptx);
-}
-
-// A __device__ array takes the device's memory as an allocation does. Those that headers and printf
-// add are left out.
-double static_array_bytes(const std::string& ptx_text, const std::string& source) {
-  constexpr uint64_t kSmallestArray = 1024;
-  const ptx::Module module = ptx::parse(ptx_text);
-  uint64_t bytes = 0;
-  for (const ptx::Variable& variable : module.variables) {
-    if (variable.space == ptx::Space::kGlobal && variable.bytes >= kSmallestArray &&
-        mentions(source, sim::variable_name(variable.name)))
-      bytes += variable.bytes;
-  }
-  return static_cast<double>(bytes);
+  built.job.ptx = std::move(compiled.ptx);
+  built.resources = std::move(compiled.resources);
 }
 
 void build_host_code(const Exercise& exercise, const KernelSource& source, Runtime runtime,
@@ -115,29 +86,23 @@ void build_host_code(const Exercise& exercise, const KernelSource& source, Runti
   for (const Signature& signature : exercise.signatures) {
     if (!signature.is_kernel) signatures.push_back(signature.text);
   }
-  const auto compiled =
-      std::make_shared<HostBuild>(compile_host_exercise(source, signatures, runtime));
-  built.diagnostics = compiled->program.diagnostics;
-  built.refusal = refusal_for(compiled->program.status);
-  built.subject.call_host = [compiled, text = source.text](
-                                Device* device, Build build, const std::string& function,
-                                std::span<const HostArgument> arguments) {
-    auto* simulator = dynamic_cast<SimulatedDevice*>(device);
-    if (simulator == nullptr) return call_host_function_on_gpu(*compiled, function, arguments);
-    HostCallReport report = call_host_function(*compiled, build, *simulator, function, arguments);
-    report.measures["peak_device_bytes"] += static_array_bytes(compiled->as_written_ptx, text);
-    return report;
-  };
+  built.job.host = compile_host_exercise(source, signatures, runtime);
+  built.diagnostics = built.job.host.program.diagnostics;
+  built.refusal = refusal_for(built.job.host.program.status);
 }
 
 }  // namespace
 
-BuiltSubmission build_submission(const Exercise& exercise, const Submission& submission,
-                                 Build build, Runtime runtime) {
-  BuiltSubmission built{.subject = {submission.file_name, build}};
+KernelSource source_of(const Submission& submission) {
   KernelSource source{submission.file_name, submission.text, {}, submission.defines};
   if (source.text.size() <= kMaxSourceBytes)
     source.text = without_line_directives(clean_source(source.text));
+  return source;
+}
+
+BuiltSubmission build_submission(const Exercise& exercise, const KernelSource& source, Build build,
+                                 Runtime runtime) {
+  BuiltSubmission built{.job = {.plan = {.file_name = source.file_name, .build = build}}};
   if (exercise.has_host_code()) {
     build_host_code(exercise, source, runtime, built);
   } else {
@@ -145,6 +110,13 @@ BuiltSubmission build_submission(const Exercise& exercise, const Submission& sub
   }
   built.diagnostics = without_idle_warnings(built.diagnostics);
   if (built.message.empty()) built.message = shared_memory_advice(built.diagnostics);
+  return built;
+}
+
+BuiltSubmission with_debug_kernels(BuiltSubmission built) {
+  built.job.plan.build = Build::kAsWritten;
+  HostBuild& host = built.job.host;
+  if (!built.refusal) host.program.modules.at(0).ptx = std::move(host.as_written_ptx);
   return built;
 }
 

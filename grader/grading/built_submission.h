@@ -1,21 +1,25 @@
 // A submission as the compilers leave it: refused with a reason, or ready for the tests.
 #pragma once
 
-#include "analysis/simulated_device.h"
 #include "course/exercise.h"
 #include "grading/check.h"
-#include "testkit/case_runner.h"
 
 namespace grader {
 
 struct BuiltSubmission {
   std::optional<Status> refusal;
   std::string message, diagnostics;
-  TestSubject subject;  // Without a device.
+  TestJob job;                                       // With the code, but not yet the tests.
+  std::map<std::string, KernelResources> resources;  // By entry.
 };
 
+// Decodes and cleans the text, once for both builds.
+KernelSource source_of(const Submission& submission);
+
 // Checks the signatures too. Throws Error for a fault that is not the submission's.
-BuiltSubmission build_submission(const Exercise& exercise, const Submission& submission,
-                                 Build build, Runtime runtime = Runtime::kSimulated);
+BuiltSubmission build_submission(const Exercise& exercise, const KernelSource& source, Build build,
+                                 Runtime runtime = Runtime::kSimulated);
+// Host code is compiled once for both builds, so its debug build is made from the optimised one.
+BuiltSubmission with_debug_kernels(BuiltSubmission built);
 
 }  // namespace grader

@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <future>
 
-#include "analysis/occupancy.h"
 #include "grading/built_submission.h"
 #include "grading/score.h"
+#include "simulated_gpu/occupancy.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "testkit/test_library.h"
+#include "toolchain/test_library.h"
 #include "toolchain/toolkit.h"
 
 namespace grader {
 namespace {
 
 using Runs = std::vector<CaseRun>;
-using Wanted = std::function<bool(size_t, const CaseOutcome&)>;
+
+const std::vector<CaseKind> kUntimedKinds = {CaseKind::kSmall, CaseKind::kLarge, CaseKind::kScored};
 
 bool failed(const CaseRun& run) {
   return run.outcome.status.value_or(Status::kPassed) != Status::kPassed;
@@ -51,6 +52,7 @@ class Check {
   ExerciseResult guarded(const std::function<void()>& work) {
     try {
       result_.toolkit = cuda_toolkit().version;
+      source_ = source_of(submission_);
       work();
     } catch (const std::exception& error) {
       result_.status = Status::kNotGraded;
@@ -64,24 +66,20 @@ class Check {
   void in_simulator() {
     const auto policy = options_.parallel ? std::launch::async : std::launch::deferred;
     library_ = std::async(policy, build_test_library, exercise_.test_files());
-    // Host code is compiled once for both builds.
     const std::shared_future<BuiltSubmission> optimised =
         std::async(std::launch::deferred, [this] { return build(Build::kOptimised); });
     const std::shared_future<BuiltSubmission> as_written = std::async(policy, [this, optimised] {
-      return exercise_.has_host_code() ? optimised.get() : build(Build::kAsWritten);
+      return exercise_.has_host_code() ? with_debug_kernels(optimised.get())
+                                       : build(Build::kAsWritten);
     });
     auto small_runs = std::async(policy, [this, as_written] {
       if (as_written.get().refusal) return Runs();
-      return simulate(as_written.get(), Build::kAsWritten,
-                      [](size_t, const CaseOutcome& it) { return it.kind == CaseKind::kSmall; });
+      return run(as_written.get().job, {CaseKind::kSmall});
     });
     if (refused(optimised.get()) || refused(as_written.get())) return;
 
-    auto all_runs = std::async(policy, [this, optimised] {
-      return simulate(optimised.get(), Build::kOptimised, [](size_t, const CaseOutcome& it) {
-        return it.kind != CaseKind::kBenchmark;
-      });
-    });
+    auto all_runs =
+        std::async(policy, [this, optimised] { return run(optimised.get().job, kUntimedKinds); });
     Runs runs = small_runs.get();
     if (options_.every_case || std::none_of(runs.begin(), runs.end(), failed)) {
       add_optimised(runs, all_runs.get(), optimised.get(), as_written.get());
@@ -92,25 +90,22 @@ class Check {
     if (result_.status == Status::kPassed) score(runs);
   }
 
-  void on_device(const OtherDevice& device) {
+  void on_gpu(GpuWork work) {
     library_ = std::async(std::launch::deferred, build_test_library, exercise_.test_files());
-    BuiltSubmission built =
-        build_submission(exercise_, submission_, Build::kOptimised, Runtime::kReal);
+    BuiltSubmission built = build_submission(exercise_, source_, Build::kOptimised, Runtime::kReal);
     if (refused(built)) return;
-    built.subject.make_device = device.make;
-    built.subject.after_case = device.after_case;
-    built.subject.during_host_call = device.during_host_call;
-    if (exercise_.has_host_code()) built.subject.make_device = [] { return nullptr; };
-    Runs runs = run(built.subject, [&](size_t, const CaseOutcome& it) {
-      return device.benchmarks || it.kind != CaseKind::kBenchmark;
-    });
+    built.job.gpu = work;
+    std::vector<CaseKind> kinds = kUntimedKinds;
+    if (work == GpuWork::kBenchmarks || work == GpuWork::kTimes)
+      kinds.push_back(CaseKind::kBenchmark);
+    const Runs runs = run(built.job, kinds);
     conclude(runs);
     result_.score.reset();
   }
 
  private:
   [[nodiscard]] BuiltSubmission build(Build which) const {
-    return build_submission(exercise_, submission_, which);
+    return build_submission(exercise_, source_, which);
   }
 
   bool refused(const BuiltSubmission& built) {
@@ -121,26 +116,20 @@ class Check {
     return true;
   }
 
-  [[nodiscard]] Runs run(const TestSubject& subject, const Wanted& wanted) const {
-    const auto allowed = [&](size_t index, const CaseOutcome& outcome) {
-      return wanted(index, outcome) && !(outcome.hidden && options_.open_cases_only);
-    };
-    Runs runs = run_cases(library_.get(), subject,
-                          {options_.seed, allowed, !options_.every_case, options_.cancelled});
+  [[nodiscard]] Runs run(TestJob job, std::vector<CaseKind> kinds,
+                         std::optional<size_t> only_case = {}) const {
+    job.plan.test_library = library_.get();
+    job.plan.seed = options_.seed;
+    job.plan.kinds = std::move(kinds);
+    job.plan.only_case = only_case;
+    job.plan.open_cases_only = options_.open_cases_only;
+    job.plan.stop_at_failure = !options_.every_case;
+    job.profile = result_.profile;
+    job.trace = options_.trace;
+    Runs runs = run_in_worker(job, options_.cancelled);
     std::erase_if(runs,
                   [&](const CaseRun& it) { return it.outcome.hidden && options_.open_cases_only; });
     return runs;
-  }
-
-  [[nodiscard]] Runs simulate(const BuiltSubmission& built, Build which,
-                              const Wanted& wanted) const {
-    const SimulationOptions simulation{.profile = result_.profile,
-                                       .merge_shared_accesses = which == Build::kOptimised,
-                                       .trace = options_.trace};
-    TestSubject subject = built.subject;
-    subject.build = which;
-    subject.make_device = [simulation] { return std::make_unique<SimulatedDevice>(simulation); };
-    return run(subject, wanted);
   }
 
   // `runs` holds the small cases as written. Where one of those failed, that verdict stands.
@@ -150,10 +139,7 @@ class Check {
       CaseRun& fast = optimised_runs.at(i);
       std::vector<Finding>& findings = fast.outcome.findings;
       if (!runs[i].outcome.status && std::any_of(findings.begin(), findings.end(), is_suspect)) {
-        CaseRun again =
-            simulate(as_written, Build::kAsWritten, [i](size_t index, const CaseOutcome&) {
-              return index == i;
-            }).at(i);
+        CaseRun again = run(as_written.job, kUntimedKinds, i).at(i);
         const std::vector<Finding>& proof = again.outcome.findings;
         if (std::any_of(proof.begin(), proof.end(), is_suspect)) runs[i] = std::move(again);
       }
@@ -162,22 +148,20 @@ class Check {
         add_new(findings, runs[i].outcome.findings);
         if (fast.outcome.status) fast.outcome.status = status_from(findings);
         runs[i] = std::move(fast);
-        add_resources(runs[i], optimised.subject);
+        add_resources(runs[i], optimised);
         if (runs[i].outcome.status == Status::kPassed) apply_caps(runs[i]);
       }
       if (failed(runs[i]) && !options_.every_case) return;
     }
   }
 
-  void add_resources(CaseRun& run, const TestSubject& subject) const {
-    for (const CompiledKernel& kernel : subject.kernels) {
-      const std::optional<KernelResources> resources = kernel_resources(subject.ptx, kernel.entry);
+  void add_resources(CaseRun& run, const BuiltSubmission& built) const {
+    for (const CompiledKernel& kernel : built.job.plan.kernels) {
       for (LaunchReport& launch : run.launches) {
-        if (launch.kernel != kernel.name || !resources || launch.end != LaunchEnd::kCompleted)
-          continue;
-        launch.resources = resources;
-        launch.occupancy =
-            occupancy_of(*resources, launch.block.volume(), launch.shared_bytes, result_.profile);
+        if (launch.kernel != kernel.name || launch.end != LaunchEnd::kCompleted) continue;
+        launch.resources = built.resources.at(kernel.entry);
+        launch.occupancy = occupancy_of(*launch.resources, launch.block.volume(),
+                                        launch.shared_bytes, result_.profile);
       }
     }
   }
@@ -246,6 +230,7 @@ class Check {
   const Exercise& exercise_;
   const Submission& submission_;
   const CheckOptions& options_;
+  KernelSource source_;
   ExerciseResult result_;
   std::shared_future<fs::path> library_;
 };
@@ -258,10 +243,10 @@ ExerciseResult check_submission(const Exercise& exercise, const Submission& subm
   return check.guarded([&] { check.in_simulator(); });
 }
 
-ExerciseResult check_on_device(const Exercise& exercise, const Submission& submission,
-                               const OtherDevice& device, const CheckOptions& options) {
+ExerciseResult run_cases_on_gpu(const Exercise& exercise, const Submission& submission,
+                                GpuWork work, const CheckOptions& options) {
   Check check(exercise, submission, options);
-  return check.guarded([&] { check.on_device(device); });
+  return check.guarded([&] { check.on_gpu(work); });
 }
 
 ExerciseResult missing_result(const Exercise& exercise) {

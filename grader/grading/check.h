@@ -2,14 +2,12 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "course/exercise.h"
-#include "device/device.h"
+#include "grading/test_job.h"
 #include "report/exercise_result.h"
 
 namespace grader {
@@ -30,7 +28,7 @@ struct CheckOptions {
   const std::atomic<bool>* cancelled = nullptr;  // Once set, the result is "not graded".
 };
 
-// Safe to call from many threads: the tests run in child processes. A fault of the grader's own is
+// Safe to call from many threads: the tests run in workers. A fault of the grader's own is
 // reported as Status::kNotGraded, not thrown.
 ExerciseResult check_submission(const Exercise& exercise, const Submission& submission,
                                 const CheckOptions& options = {});
@@ -41,20 +39,8 @@ ExerciseResult missing_result(const Exercise& exercise);
 // cases.
 ExerciseResult without_hidden_details(ExerciseResult result);
 
-// Another device for the same tests. Its functions are called in a child process, so this process
-// must not have started the GPU's driver.
-struct OtherDevice {
-  std::function<std::unique_ptr<Device>()> make;  // Once for each case.
-  // After a case has passed, while its buffers are still there: may repeat its launches, and add
-  // what it finds to the case's measures.
-  std::function<void(Device&, CaseKind, const std::vector<Launch>&, Measures&)> after_case;
-  // What it returns is kept alive during each call of a host function. May be empty.
-  std::function<std::shared_ptr<void>(CaseKind)> during_host_call;
-  bool benchmarks = false;  // Also run the cases marked benchmark().
-};
-
 // Runs the optimised build only. The result has a status and cases, but no score or metrics.
-ExerciseResult check_on_device(const Exercise& exercise, const Submission& submission,
-                               const OtherDevice& device, const CheckOptions& options = {});
+ExerciseResult run_cases_on_gpu(const Exercise& exercise, const Submission& submission,
+                                GpuWork work, const CheckOptions& options = {});
 
 }  // namespace grader

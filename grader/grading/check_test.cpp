@@ -6,12 +6,11 @@
 #include <cmath>
 
 #include "course/course.h"
-#include "report/json.h"
-#include "report/serialization.h"
 #include "support/files.h"
 #include "support/parallel.h"
 #include "support/text.h"
 #include "testkit/testkit.h"
+#include "view/json.h"
 
 namespace grader {
 namespace {
@@ -147,18 +146,12 @@ TEST_CASE_FIXTURE(Reverse, "a fault of the tests, or a cancellation, is not the 
   CHECK(says(result, "\"score\": null"));
 }
 
-TEST_CASE_FIXTURE(Reverse, "checks on many threads agree, and a result survives encoding") {
+TEST_CASE_FIXTURE(Reverse, "checks on many threads agree") {
   const ExerciseResult alone = check();
   options.parallel = true;
   std::vector<std::string> reports(6);
   parallel_for(reports.size(), 6, [&](size_t i) { reports[i] = result_json(check()); });
   CHECK(reports == std::vector(6, result_json(alone)));
-
-  Encoder encode;
-  encode(alone);
-  ExerciseResult copy;
-  Decoder(encode.bytes())(copy);
-  CHECK(result_json(copy) == reports[0]);
 }
 
 ExerciseResult check_first_release(const std::string& name, const std::string& folder) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <map>
+
 #include <set>
 
 #include "support/rounding.h"
@@ -58,12 +58,6 @@ std::string describe_banks(const WarpAccess& access, Profile profile) {
   for (const int64_t word : positions(access, kWordBytes)) used.insert(word % banks);
   if (used.size() == 1) return fmt::format("all in bank {}", *used.begin());
   return fmt::format("{} where {} would do", counted(access.cost, "wavefront"), access.ideal_cost);
-}
-
-const std::optional<WarpAccess>& costlier(const std::optional<WarpAccess>& kept,
-                                          const std::optional<WarpAccess>& next) {
-  if (!kept || !next) return kept ? kept : next;
-  return next->cost + kept->ideal_cost > kept->cost + next->ideal_cost ? next : kept;
 }
 
 void add_evidence(LineCost& cost, const LineReport& line, Evidence evidence, Profile profile) {
@@ -159,20 +153,8 @@ std::string describe_branch(const WarpBranch& branch) {
 }
 
 std::vector<LineReport> merged_lines(std::span<const LaunchReport> launches) {
-  std::map<std::pair<std::string, int>, LineReport> by_place;
-  for (const LaunchReport& launch : launches) {
-    for (const LineReport& line : launch.lines) {
-      LineReport& merged = by_place[{line.where.file, line.where.line}];
-      merged.where = line.where;
-      merged.counts += line.counts;
-      merged.worst_global = costlier(merged.worst_global, line.worst_global);
-      merged.worst_shared = costlier(merged.worst_shared, line.worst_shared);
-      if (!merged.divergent_branch) merged.divergent_branch = line.divergent_branch;
-    }
-  }
   std::vector<LineReport> lines;
-  lines.reserve(by_place.size());
-  for (auto& entry : by_place) lines.push_back(std::move(entry.second));
+  for (const LaunchReport& launch : launches) merge_lines(lines, launch.lines);
   return lines;
 }
 
@@ -181,9 +163,7 @@ std::vector<LineCost> costliest_lines(const Measure& measure,
                                       size_t most) {
   std::vector<LineCost> costs;
   if (!measure.of_line) return costs;
-  const bool in_transactions = profile != Profile::kModern;
-  const std::string unit =
-      replace_all(measure.line_unit, "sectors", in_transactions ? "transactions" : "sectors");
+  const std::string unit = measure.line_unit.on(profile);
   for (const LineReport& line : merged_lines(launches)) {
     const uint64_t share = measure.of_line(line.counts);
     if (share == 0 || line.where.line == 0) continue;
@@ -200,47 +180,6 @@ std::vector<LineCost> costliest_lines(const Measure& measure,
     costs.pop_back();
   }
   return costs;
-}
-
-Advice advice_for(FindingKind kind) {
-  switch (kind) {
-    case FindingKind::kOutOfBounds:
-      return {
-          "Work out this thread's index by hand. Does a guard cover every edge, in every "
-          "dimension?",
-          {2}};
-    case FindingKind::kMisaligned:
-      return {"An access of N bytes must start at a multiple of N.", {6}};
-    case FindingKind::kInvalidPointer:
-      return {"Kernels may use only live device memory, and the host may not dereference it.", {2}};
-    case FindingKind::kUninitialized:
-      return {"Variables, shared memory and fresh buffers hold garbage until they are written.",
-              {8}};
-    case FindingKind::kRace:
-      return {
-          "Nothing orders these accesses, so a right result would be luck. Put a barrier between "
-          "them, "
-          "use atomics, or give the element to one thread.",
-          {8}};
-    case FindingKind::kBarrierDivergence:
-      return {
-          "Every thread of a block should reach the same barrier: guard the work, not the barrier.",
-          {8}};
-    case FindingKind::kDeadlock:
-      return {"Each waiting thread needs another that is able to release it.", {8}};
-    case FindingKind::kInvalidLaunch:
-    case FindingKind::kApiError:
-      return {"A real GPU reports this only through a status code, so check every one.", {2}};
-    case FindingKind::kLeak:
-      return {"Free what you allocate.", {2}};
-    case FindingKind::kUnsupported:
-      return {"This is a gap in the simulator, not a fault in the code."};
-    case FindingKind::kWrongResult:
-    case FindingKind::kOverLimit:
-    case FindingKind::kAssertion:
-      break;
-  }
-  return {};
 }
 
 }  // namespace grader

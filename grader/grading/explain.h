@@ -30,11 +30,4 @@ std::vector<LineCost> costliest_lines(const Measure& measure,
                                       std::span<const LaunchReport> launches, Profile profile,
                                       size_t most);
 
-struct Advice {
-  std::string text;
-  LectureLink link;  // Lecture 0 when none deals with it.
-};
-
-Advice advice_for(FindingKind kind);
-
 }  // namespace grader

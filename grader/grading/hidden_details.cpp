@@ -1,18 +1,16 @@
 // What a student may be told about the cases that they cannot see.
-#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "grading/check.h"
-#include "report/names.h"
 
 namespace grader {
 
 ExerciseResult without_hidden_details(ExerciseResult result) {
   const auto blank = [](Finding& finding) {
-    finding.message = fmt::format("{} in a hidden case", name_of(finding.kind));
+    finding = {Cause::kWithheld, finding.kind, finding.severity, finding.where, finding.other};
   };
-  std::vector<std::string> open_messages;
+  std::vector<Finding> open;
   int hidden_cases = 0;
   for (CaseOutcome& outcome : result.cases) {
     if (outcome.hidden) {
@@ -20,12 +18,11 @@ ExerciseResult without_hidden_details(ExerciseResult result) {
       outcome.measures.clear();
       std::for_each(outcome.findings.begin(), outcome.findings.end(), blank);
     } else {
-      for (const Finding& finding : outcome.findings) open_messages.push_back(finding.message);
+      open.insert(open.end(), outcome.findings.begin(), outcome.findings.end());
     }
   }
   for (Finding& finding : result.findings) {
-    if (std::count(open_messages.begin(), open_messages.end(), finding.message) == 0)
-      blank(finding);
+    if (std::count(open.begin(), open.end(), finding) == 0) blank(finding);
   }
   if (result.failed_case && result.cases.at(*result.failed_case).hidden) {
     result.launches.clear();

@@ -14,7 +14,10 @@ using CountOf = std::function<uint64_t(const Counts&)>;
 using LaunchValue = std::function<std::optional<double>(const LaunchReport&)>;
 using MemoryKind = MemoryCounts Counts::*;
 
-enum class Combine { kSum, kLargest, kSmallest };
+double combined(Combine combine, double so_far, double value) {
+  if (combine == Combine::kSum) return so_far + value;
+  return combine == Combine::kLargest ? std::max(so_far, value) : std::min(so_far, value);
+}
 
 Counts total(const Workload& workload) {
   Counts counts;
@@ -22,10 +25,10 @@ Counts total(const Workload& workload) {
   return counts;
 }
 
-Measure counted(const std::string& name, const std::string& unit, const CountOf& count,
-                Evidence evidence = Evidence::kNone) {
+Measure counted(const std::string& name, const Unit& unit, const CountOf& count,
+                Topic topic = Topic::kOther, Evidence evidence = Evidence::kNone) {
   const auto of = [count](const Workload& work) { return static_cast<double>(count(total(work))); };
-  return {name, unit, of, count, unit, evidence};
+  return {name, unit, of, count, unit, evidence, topic};
 }
 
 Measure over_launches(const std::string& name, const std::string& unit, Combine combine,
@@ -35,14 +38,7 @@ Measure over_launches(const std::string& name, const std::string& unit, Combine 
     for (const LaunchReport& launch : work.launches) {
       const std::optional<double> value = value_of(launch);
       if (!value) return std::nullopt;
-      if (!result) {
-        result = value;
-      } else if (combine == Combine::kSum) {
-        *result += *value;
-      } else {
-        result =
-            combine == Combine::kLargest ? std::max(*result, *value) : std::min(*result, *value);
-      }
+      result = result ? combined(combine, *result, *value) : *value;
     }
     return result.value_or(0);
   };
@@ -68,51 +64,55 @@ const std::vector<MemoryKind> kShared = {&Counts::shared_load, &Counts::shared_s
                                          &Counts::shared_atomic};
 
 void add_traffic(Table& table, const std::string& prefix, const std::vector<MemoryKind>& kinds,
-                 const std::string& cost, Evidence evidence) {
+                 Topic priced_in) {
   std::string words = prefix + ' ';
   std::replace(words.begin(), words.end(), '_', ' ');
-  const auto add = [&](const std::string& what, uint64_t MemoryCounts::*member) {
-    table.push_back(counted(prefix + '_' + what, words + what, sum_of(kinds, member),
-                            what == cost ? evidence : Evidence::kNone));
+  const auto add = [&](const std::string& what, uint64_t MemoryCounts::*member, Topic topic,
+                       const std::string& older = "") -> Measure& {
+    const Unit unit(words + what, older.empty() ? "" : words + older);
+    return table.emplace_back(counted(prefix + '_' + what, unit, sum_of(kinds, member), topic));
   };
-  add(cost, &MemoryCounts::cost);
-  add("ideal_" + cost, &MemoryCounts::ideal_cost);
-  add("requests", &MemoryCounts::requests);
-  add("accesses", &MemoryCounts::accesses);
-  add("bytes", &MemoryCounts::bytes);
+  if (priced_in == Topic::kSectors) {
+    add("sectors", &MemoryCounts::cost, priced_in, "transactions").evidence =
+        Evidence::kGlobalAccess;
+    add("ideal_sectors", &MemoryCounts::ideal_cost, priced_in, "ideal_transactions");
+  } else {
+    add("wavefronts", &MemoryCounts::cost, priced_in).evidence = Evidence::kSharedAccess;
+    add("ideal_wavefronts", &MemoryCounts::ideal_cost, priced_in);
+  }
+  add("requests", &MemoryCounts::requests, Topic::kOther);
+  add("accesses", &MemoryCounts::accesses, Topic::kAccessesAndFlops);
+  add("bytes", &MemoryCounts::bytes, Topic::kOther);
 }
 
 void add_memory(Table& table) {
-  const auto global = [&](const std::string& prefix, const std::vector<MemoryKind>& kinds) {
-    add_traffic(table, prefix, kinds, "sectors", Evidence::kGlobalAccess);
-  };
-  const auto shared = [&](const std::string& prefix, const std::vector<MemoryKind>& kinds) {
-    add_traffic(table, prefix, kinds, "wavefronts", Evidence::kSharedAccess);
-  };
   // First, so that it hides the sum of shared traffic that would have the same name.
   table.push_back(over_launches("shared_bytes", "bytes of shared memory a block", Combine::kLargest,
                                 field(&LaunchReport::shared_bytes)));
-  global("global", kGlobal);
-  global("global_load", {&Counts::global_load});
-  global("global_store", {&Counts::global_store});
-  global("global_atomic", {&Counts::global_atomic});
-  global("texture", {&Counts::texture});
-  shared("shared", kShared);
-  shared("shared_load", {&Counts::shared_load});
-  shared("shared_store", {&Counts::shared_store});
-  shared("shared_atomic", {&Counts::shared_atomic});
+  add_traffic(table, "global", kGlobal, Topic::kSectors);
+  add_traffic(table, "global_load", {&Counts::global_load}, Topic::kSectors);
+  add_traffic(table, "global_store", {&Counts::global_store}, Topic::kSectors);
+  add_traffic(table, "global_atomic", {&Counts::global_atomic}, Topic::kSectors);
+  add_traffic(table, "texture", {&Counts::texture}, Topic::kSectors);
+  add_traffic(table, "shared", kShared, Topic::kBanks);
+  add_traffic(table, "shared_load", {&Counts::shared_load}, Topic::kBanks);
+  add_traffic(table, "shared_store", {&Counts::shared_store}, Topic::kBanks);
+  add_traffic(table, "shared_atomic", {&Counts::shared_atomic}, Topic::kBanks);
 
-  const auto add = [&](const char* name, const char* unit, const CountOf& count,
-                       Evidence evidence = Evidence::kNone) {
-    table.push_back(counted(name, unit, count, evidence));
+  const auto add = [&](const char* name, const Unit& unit, const CountOf& count,
+                       Topic topic = Topic::kOther, Evidence evidence = Evidence::kNone) {
+    table.push_back(counted(name, unit, count, topic, evidence));
   };
   const auto wasted = [](const MemoryCounts& counts) {
     return counts.cost - std::min(counts.cost, counts.ideal_cost);
   };
-  add("wasted_sectors", "wasted sectors", sum_of(kGlobal, wasted), Evidence::kGlobalAccess);
-  add("bank_conflicts", "wasted wavefronts", sum_of(kShared, wasted), Evidence::kSharedAccess);
+  add("wasted_sectors", {"wasted sectors", "wasted transactions"}, sum_of(kGlobal, wasted),
+      Topic::kSectors, Evidence::kGlobalAccess);
+  add("bank_conflicts", "wasted wavefronts", sum_of(kShared, wasted), Topic::kBanks,
+      Evidence::kSharedAccess);
   add("local_bytes", "bytes of local traffic", sum_of({&Counts::local}, &MemoryCounts::bytes));
-  add("local_accesses", "local accesses", sum_of({&Counts::local}, &MemoryCounts::accesses));
+  add("local_accesses", "local accesses", sum_of({&Counts::local}, &MemoryCounts::accesses),
+      Topic::kAccessesAndFlops);
   add("local_requests", "local requests", sum_of({&Counts::local}, &MemoryCounts::requests));
   add("constant_requests", "constant loads", sum_of({&Counts::constant}, &MemoryCounts::requests));
   add("constant_replays", "constant replays",
@@ -127,31 +127,34 @@ void add_memory(Table& table) {
 
 void add_ratios(Table& table) {
   const auto add = [&](const char* name, const char* unit, const CountOf& count,
-                       const char* line_unit, double (*ratio)(double flops, double count)) {
+                       const char* line_unit, Topic topic,
+                       double (*ratio)(double flops, double count)) {
     const auto of = [count, ratio](const Workload& work) -> std::optional<double> {
       const auto flops = work.supplied.find("useful_flops");
       if (flops == work.supplied.end()) return std::nullopt;
       return ratio(flops->second, static_cast<double>(count(total(work))));
     };
-    table.push_back({name, unit, of, count, line_unit});
+    table.push_back({name, unit, of, count, line_unit, Evidence::kNone, topic});
   };
   const auto flops_per = [](double flops, double count) { return flops / std::max(count, 1.0); };
   add("cgma", "flops per global access", sum_of(kGlobal, &MemoryCounts::accesses),
-      "global accesses", flops_per);
+      "global accesses", Topic::kAccessesAndFlops, flops_per);
   add("arithmetic_intensity", "flops per global byte", sum_of(kGlobal, &MemoryCounts::bytes),
-      "global bytes", flops_per);
+      "global bytes", Topic::kOther, flops_per);
   add("shared_wavefronts_per_flop", "shared wavefronts per flop",
-      sum_of(kShared, &MemoryCounts::cost), "shared wavefronts",
+      sum_of(kShared, &MemoryCounts::cost), "shared wavefronts", Topic::kBanks,
       [](double flops, double count) { return count / std::max(flops, 1.0); });
   table.push_back({"executed_cgma", "flops per global access",
                    [](const Workload& work) { return total(work).cgma(); }});
+  table.back().topic = Topic::kAccessesAndFlops;
   table.push_back({"lane_efficiency", "of lanes active",
                    [](const Workload& work) { return total(work).lane_efficiency(); }});
 }
 
 void add_instructions(Table& table) {
-  const auto add = [&](const char* name, const char* unit, uint64_t Counts::*member) {
-    table.push_back(counted(name, unit, member));
+  const auto add = [&](const char* name, const char* unit, uint64_t Counts::*member,
+                       Topic topic = Topic::kOther) {
+    table.push_back(counted(name, unit, member, topic));
   };
   add("instructions", "warp instructions", &Counts::instructions);
   add("lane_instructions", "lane instructions", &Counts::lane_instructions);
@@ -161,13 +164,13 @@ void add_instructions(Table& table) {
   add("votes", "votes", &Counts::votes);
   add("indirect_calls", "indirect calls", &Counts::indirect_calls);
   add("tensor_instructions", "tensor-core instructions", &Counts::tensor_instructions);
-  add("flops", "flops", &Counts::flops);
-  add("double_flops", "double-precision flops", &Counts::double_flops);
-  add("half_flops", "half-precision flops", &Counts::half_flops);
+  add("flops", "flops", &Counts::flops, Topic::kAccessesAndFlops);
+  add("double_flops", "double-precision flops", &Counts::double_flops, Topic::kAccessesAndFlops);
+  add("half_flops", "half-precision flops", &Counts::half_flops, Topic::kAccessesAndFlops);
   add("scalar_multiply_adds", "scalar multiply-adds", &Counts::scalar_multiply_adds);
   add("special_functions", "special-function calls", &Counts::special_functions);
   table.push_back(counted("divergent_branches", "divergent branches", &Counts::divergent_branches,
-                          Evidence::kBranch));
+                          Topic::kDivergence, Evidence::kBranch));
 }
 
 std::optional<double> mean_load_use_distance(const Workload& work) {
@@ -199,6 +202,7 @@ void add_launch_shape(Table& table) {
   Measure& warps = add("divergent_warps", "divergent warps", field(&LaunchReport::divergent_warps));
   warps.of_line = &Counts::divergent_branches;
   warps.line_unit = "divergent branches";
+  warps.topic = Topic::kDivergence;
   warps.evidence = Evidence::kBranch;
 
   const auto add_serial = [&](const char* name, const char* unit, uint64_t LaunchReport::*member) {
@@ -238,7 +242,28 @@ void add_resources(Table& table) {
       [](auto&, auto& fit) { return static_cast<double>(fit.resident_warps) / fit.max_warps; });
 }
 
-// Built before main, and so before any thread or child process needs it.
+void add_host_code(Table& table) {
+  const auto add = [&](const char* name, const char* unit, Combine combine, auto of_call) {
+    table.push_back({.name = name, .unit = unit, .of_call = of_call, .over_calls = combine});
+  };
+  using enum Combine;
+  add("allocations", "allocations", kSum, &HostCounts::allocations);
+  add("peak_device_bytes", "peak device bytes", kLargest, &HostCounts::peak_device_bytes);
+  add("pinned_bytes", "pinned bytes", kLargest, &HostCounts::peak_pinned_bytes);
+  add("leaked_bytes", "leaked bytes", kSum, &HostCounts::leaked_bytes);
+  add("mapped_bytes", "mapped bytes", kSum, &HostCounts::mapped_bytes);
+  add("copies", "copies", kSum, &HostCounts::copies);
+  add("uploaded_bytes", "uploaded bytes", kSum, &HostCounts::uploaded_bytes);
+  add("downloaded_bytes", "downloaded bytes", kSum, &HostCounts::downloaded_bytes);
+  add("copied_bytes", "copied bytes", kSum, &HostCounts::copied_bytes);
+  add("pageable_bytes", "pageable bytes", kSum, &HostCounts::pageable_bytes);
+  add("overlapped_copy_bytes", "overlapped copy bytes", kSum, &HostCounts::overlapped_bytes);
+  add("serial_copy_bytes", "serial copy bytes", kSum, &HostCounts::serial_bytes);
+  add("rearranged_bytes", "rearranged bytes", kSum, &HostCounts::rearranged_bytes);
+  add("synchronizations", "synchronizations", kSum, &HostCounts::synchronizations);
+  add("library_calls", "library calls", kSum, &HostCounts::library_calls);
+}
+
 const Table kTable = [] {
   Table table;
   add_memory(table);
@@ -246,6 +271,7 @@ const Table kTable = [] {
   add_instructions(table);
   add_launch_shape(table);
   add_resources(table);
+  add_host_code(table);
   return table;
 }();
 
@@ -264,7 +290,7 @@ double measure_value(const std::string& name, const Workload& workload) {
     return supplied->second;
   }
   const Measure* measure = find_measure(name);
-  if (measure == nullptr) {
+  if (measure == nullptr || measure->of_call) {
     throw Error(fmt::format("there is no measure \"{}\", and the test supplied none", name));
   }
   if (const std::optional<double> value = measure->of(workload)) return *value;
@@ -273,11 +299,24 @@ double measure_value(const std::string& name, const Workload& workload) {
                                                    : "the test to call useful_flops()"));
 }
 
-std::string measure_unit(const std::string& name) {
-  if (const Measure* measure = find_measure(name)) return measure->unit;
+std::string measure_unit(const std::string& name, Profile profile) {
+  if (const Measure* measure = find_measure(name)) return measure->unit.on(profile);
   std::string words = name;
   std::replace(words.begin(), words.end(), '_', ' ');
   return words;
+}
+
+void add_host_measures(Measures& supplied, const HostCounts& call) {
+  for (const Measure& measure : kTable) {
+    if (!measure.of_call) continue;
+    double& value = supplied[measure.name];
+    value = combined(measure.over_calls, value, static_cast<double>(measure.of_call(call)));
+  }
+}
+
+double supplied_measure(const Measures& supplied, const std::string& name) {
+  const auto found = supplied.find(name);
+  return found == supplied.end() ? 0 : found->second;
 }
 
 }  // namespace grader

@@ -23,7 +23,7 @@ MetricResult evaluate(const Metric& metric, Workload workload, Profile profile) 
   }
   MetricResult result{.name = metric.name,
                       .measure = metric.measure,
-                      .unit = measure_unit(metric.measure),
+                      .unit = measure_unit(metric.measure, profile),
                       .value = measure_value(metric.measure, workload),
                       .target = metric.target,
                       .naive = metric.naive,
@@ -31,8 +31,6 @@ MetricResult evaluate(const Metric& metric, Workload workload, Profile profile) 
                       .weight = metric.weight,
                       .advice = metric.advice,
                       .link = metric.link};
-  if (profile != Profile::kModern)
-    result.unit = replace_all(result.unit, "sectors", "transactions");
   // A kernel that is never launched costs nothing, but has not met its target.
   if (!metric.kernel.empty() && of_kernel.empty()) {
     result.value = metric.naive;
@@ -81,17 +79,16 @@ std::vector<Finding> broken_caps(const Exercise& exercise, const Workload& workl
   std::vector<Finding> findings;
   for (const Cap& cap : exercise.caps) {
     const double value = measure_value(cap.measure, workload);
-    std::string rule;
-    if (cap.at_most && value > *cap.at_most)
-      rule = "allows at most " + format_measure(*cap.at_most);
-    if (cap.at_least && value < *cap.at_least)
-      rule = "needs at least " + format_measure(*cap.at_least);
-    if (rule.empty()) continue;
-    const std::string message =
-        fmt::format("{}, where this exercise {}. {}",
-                    format_measure(value, measure_unit(cap.measure)), rule, cap.advice);
-    findings.push_back(
-        {FindingKind::kOverLimit, Severity::kError, {file_name}, {}, std::string(trim(message))});
+    const auto broken = [&](Cause cause, double bound) {
+      findings.push_back({.cause = cause,
+                          .where = {file_name},
+                          .name = cap.measure,
+                          .measured = value,
+                          .cap = bound,
+                          .quoted = std::string(trim(cap.advice))});
+    };
+    if (cap.at_most && value > *cap.at_most) broken(Cause::kAboveCap, *cap.at_most);
+    if (cap.at_least && value < *cap.at_least) broken(Cause::kBelowCap, *cap.at_least);
   }
   return findings;
 }

@@ -1,11 +1,8 @@
 #include "host/allocations.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "support/error.h"
-#include "support/text.h"
 
 namespace grader::host {
 namespace {
@@ -16,7 +13,7 @@ using runtime::Notice;
 // Each buffer that is watched for writes keeps a descriptor open.
 constexpr size_t kMaxWatchedBuffers = 128;
 
-std::string_view releasing_function(MemoryKind kind) {
+std::string releasing_function(MemoryKind kind) {
   if (kind == MemoryKind::kArray) return "cudaFreeArray";
   if (kind == MemoryKind::kMirror) return "cudaHostUnregister";
   return kind == MemoryKind::kPinned ? "cudaFreeHost" : "cudaFree";
@@ -109,26 +106,20 @@ void Allocations::release(MemoryKind kind, uint64_t address, Site site) {
   const Buffer* const buffer = nearest(address);
   if (buffer == nullptr || buffer->is_variable) {
     throw Refusal{Code::kInvalidValue,
-                  is_device_address(address)
-                      ? "the pointer is to a variable, and did not come from an allocation"
-                      : "the pointer did not come from CUDA: memory from malloc or new is given "
-                        "back with free or delete"};
+                  {is_device_address(address) ? Cause::kFreeOfVariable : Cause::kFreeOfHostMemory}};
   }
   const sim::Region& region = *buffer->region;
-  if (region.freed) {
-    throw Refusal{Code::kInvalidValue, region.name + " has been freed already", buffer->freed_at};
-  }
-  if (address != region.address) {
+  const auto refuse = [&](Cause cause, Site other_site) {
     throw Refusal{Code::kInvalidValue,
-                  fmt::format("the pointer is {} bytes from the start of {}",
-                              static_cast<int64_t>(address - region.address), region.name),
-                  buffer->allocated_at};
-  }
-  if (releasing_function(kind) != releasing_function(buffer->kind)) {
-    throw Refusal{Code::kInvalidValue,
-                  fmt::format("{} is freed with {}", region.name, releasing_function(buffer->kind)),
-                  buffer->allocated_at};
-  }
+                  {.cause = cause,
+                   .place = region.place_of(address),
+                   .name = releasing_function(buffer->kind)},
+                  other_site};
+  };
+  if (region.freed) refuse(Cause::kDoubleFree, buffer->freed_at);
+  if (address != region.address) refuse(Cause::kFreeInsideBuffer, buffer->allocated_at);
+  if (releasing_function(kind) != releasing_function(buffer->kind))
+    refuse(Cause::kWrongFreeFunction, buffer->allocated_at);
   discard(buffers_.at(address), site);
 }
 
@@ -153,12 +144,12 @@ void Allocations::release_all(Site site) {
 
 void Allocations::register_host(uint64_t address, uint64_t bytes) {
   if (address == 0 || bytes == 0 || bytes > capacity_ || is_device_address(address)) {
-    throw Refusal{Code::kInvalidValue, "the range is not ordinary host memory"};
+    throw Refusal{Code::kInvalidValue, {Cause::kNotRegistrable}};
   }
   const auto next = registered_.lower_bound(address);
   if (kind_at(address) == MemoryKind::kRegistered ||
       (next != registered_.end() && next->first - address < bytes)) {
-    throw Refusal{Code::kAlreadyRegistered, "the range overlaps one that is registered"};
+    throw Refusal{Code::kAlreadyRegistered, {Cause::kAlreadyRegistered}};
   }
   registered_[address] = bytes;
 }
@@ -166,8 +157,7 @@ void Allocations::register_host(uint64_t address, uint64_t bytes) {
 void Allocations::unregister_host(uint64_t address) {
   if (registered_.erase(address) != 0) return;
   const bool is_plain = address != 0 && kind_at(address) == MemoryKind::kPageable;
-  throw Refusal{is_plain ? Code::kNotRegistered : Code::kInvalidValue,
-                "the pointer was not given to cudaHostRegister"};
+  throw Refusal{is_plain ? Code::kNotRegistered : Code::kInvalidValue, {Cause::kNotRegistered}};
 }
 
 const Buffer* Allocations::nearest(uint64_t address) const {
@@ -196,28 +186,28 @@ void Allocations::check_registered(uint64_t address, uint64_t bytes,
   if (range == registered_.end() || bytes <= range->second - (address - range->first)) return;
   throw Refusal{
       Code::kInvalidValue,
-      fmt::format(
-          "{} needs {} from offset {} of a range that cudaHostRegister was given only {} of", role,
-          counted(bytes, "byte"), address - range->first, with_commas(range->second))};
+      {.cause = Cause::kPastRegisteredRange,
+       .place = {.size = range->second, .offset = static_cast<int64_t>(address - range->first)},
+       .name = role,
+       .amount = bytes}};
 }
 
 sim::Region& Allocations::require(uint64_t address, uint64_t bytes, const std::string& role) const {
   sim::Region* const region = device_.memory().nearest(address);
   if (region == nullptr) {
-    throw Refusal{Code::kInvalidValue,
-                  role + (address == 0 ? " is a null pointer" : " is not device memory")};
+    throw Refusal{
+        Code::kInvalidValue,
+        {.cause = address == 0 ? Cause::kNullArgument : Cause::kNotDeviceMemory, .name = role}};
   }
   if (region->holds(address, bytes)) return *region;
   const Buffer* const buffer = nearest(address);
-  if (region->freed) {
-    throw Refusal{Code::kInvalidValue, fmt::format("{}, {}, has been freed", role, region->name),
-                  buffer != nullptr ? buffer->freed_at : 0, FindingKind::kInvalidPointer};
-  }
+  const Cause cause = region->freed ? Cause::kFreedArgument : Cause::kPastBufferEnd;
+  const Site other_site = buffer == nullptr ? 0
+                          : region->freed   ? buffer->freed_at
+                                            : buffer->allocated_at;
   throw Refusal{Code::kInvalidValue,
-                fmt::format("{} needs {} from offset {} of {}, which has {}", role,
-                            counted(bytes, "byte"), static_cast<int64_t>(address - region->address),
-                            region->name, with_commas(region->size)),
-                buffer != nullptr ? buffer->allocated_at : 0};
+                {.cause = cause, .place = region->place_of(address), .name = role, .amount = bytes},
+                other_site};
 }
 
 uint64_t Allocations::mapped_bytes() const {
@@ -227,7 +217,7 @@ uint64_t Allocations::mapped_bytes() const {
   return bytes;
 }
 
-void Allocations::report_leaks(FindingLog& log) const {
+void Allocations::report_leaks(RunFindings& findings) const {
   struct Leak {
     uint64_t count = 0, bytes = 0;
     MemoryKind kind{};
@@ -239,13 +229,12 @@ void Allocations::report_leaks(FindingLog& log) const {
     leak = {leak.count + 1, leak.bytes + buffer.region->size, buffer.kind};
   }
   for (const auto& [site, leak] : leaks) {
-    const std::string what = leak.count == 1
-                                 ? buffer_label(site) + " is"
-                                 : counted(leak.count, "buffer") + " allocated here are";
-    log.warning(FindingKind::kLeak,
-                fmt::format("{} never given to {} ({})", what, releasing_function(leak.kind),
-                            byte_size(leak.bytes)),
-                site);
+    findings.add({.cause = leak.count == 1 ? Cause::kLeakedBuffer : Cause::kLeakedBuffers,
+                  .severity = Severity::kWarning,
+                  .place = {.variable = buffer_label(site), .size = leak.bytes},
+                  .name = releasing_function(leak.kind),
+                  .amount = leak.count},
+                 site);
   }
 }
 

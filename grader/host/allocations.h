@@ -5,10 +5,10 @@
 #include <memory>
 #include <string>
 
-#include "analysis/simulated_device.h"
 #include "host/connection.h"
-#include "host/finding_log.h"
+#include "host/run_findings.h"
 #include "host/shared_pages.h"
+#include "simulated_gpu/simulated_device.h"
 
 namespace grader::host {
 
@@ -59,7 +59,7 @@ class Allocations {
   void notice_host_writes();
   // Marks managed memory, and shared buffers that the words point into, as used by a kernel.
   void notice_kernel(const std::vector<uint64_t>& words);
-  void report_leaks(FindingLog& log) const;
+  void report_leaks(RunFindings& findings) const;
 
   [[nodiscard]] const std::map<uint64_t, Buffer*>& shared() const { return shared_; }
   [[nodiscard]] uint64_t capacity() const { return capacity_; }

@@ -4,11 +4,9 @@
 
 #include <cstdlib>
 
-#include "host/object_file.h"
 #include "sandbox/sandbox.h"
 #include "support/installation.h"
 #include "support/text.h"
-#include "toolchain/toolkit.h"
 
 namespace grader::host {
 namespace {
@@ -55,8 +53,10 @@ std::map<Site, std::vector<SourceLine>> CallSites::resolve(const std::set<Site>&
     if (text.starts_with("0x")) address = std::strtoull(text.c_str(), nullptr, 16);
     const size_t colon = text.rfind(':');
     if (colon == std::string::npos) continue;
-    const std::string file =
-        fs::path(text.substr(0, colon)).lexically_normal().lexically_relative(kSourceFolder);
+    // The program was compiled in a scratch folder, which its line tables name.
+    const size_t start = text.find('/', text.rfind(kScratchPrefix, colon));
+    if (start > colon) continue;
+    const std::string file = fs::path(text.substr(start + 1, colon - start - 1)).lexically_normal();
     const int line = std::atoi(text.c_str() + colon + 1);
     if (line > 0 && program_.sources.contains(file)) lines[address].push_back({file, line});
   }

@@ -6,8 +6,8 @@
 #include <set>
 #include <vector>
 
-#include "host/program.h"
 #include "runtime/protocol.h"
+#include "toolchain/program.h"
 
 namespace grader::host {
 

@@ -7,11 +7,7 @@
 
 namespace grader::host {
 
-void reject_message() {
-  throw Halt{FindingKind::kApiError,
-             "the program sent the device a message that no CUDA call makes: it has overwritten "
-             "the runtime library's memory, or written to its socket"};
-}
+void reject_message() { throw Halt{Finding{Cause::kForgedMessage}}; }
 
 bool Connection::read_exactly(void* into, size_t bytes) const {
   for (size_t done = 0; done < bytes;) {
@@ -23,12 +19,12 @@ bool Connection::read_exactly(void* into, size_t bytes) const {
   return true;
 }
 
-bool Connection::receive(Message& message) {
-  if (!read_exactly(&message.request, sizeof message.request)) return false;
-  message.request.call[sizeof message.request.call - 1] = '\0';
-  if (message.request.payload_bytes > buffer_.size()) reject_message();
-  message.payload = {buffer_.data(), message.request.payload_bytes};
-  return read_exactly(buffer_.data(), message.payload.size());
+bool Connection::receive(Call& call) {
+  if (!read_exactly(&call.request, sizeof call.request)) return false;
+  call.request.call[sizeof call.request.call - 1] = '\0';
+  if (call.request.payload_bytes > buffer_.size()) reject_message();
+  call.payload = {buffer_.data(), call.request.payload_bytes};
+  return read_exactly(buffer_.data(), call.payload.size());
 }
 
 void Connection::send(runtime::Notice notice, std::string_view payload, int descriptor) const {

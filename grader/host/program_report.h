@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/exercise_result.h"
+#include "report/launch_report.h"
 #include "support/process.h"
 
 namespace grader {
@@ -12,7 +12,7 @@ namespace grader {
 struct ProgramReport {
   std::vector<LaunchReport> launches;  // Those that ran, in order.
   std::vector<Finding> findings;       // All of them, the launches' too.
-  Measures measures;                   // Of the host side: "allocations", "copied_bytes", ...
+  HostCounts counts;
   ProcessResult process;
   bool stopped = false;  // By the grader, or by a crash; a finding says why.
   bool read_event_times = false;

@@ -7,14 +7,13 @@
 #include <cstring>
 #include <future>
 
-#include "host/runtime_library.h"
 #include "support/descriptor.h"
 #include "support/error.h"
 #include "toolchain/toolkit.h"
 
 namespace grader::host {
 
-ProgramReport run_simulated(const Program& program, ProcessSpec spec, Confinement confinement,
+ProgramReport run_simulated(ParsedProgram& code, ProcessSpec spec, Confinement confinement,
                             SimulatedDevice& device, const ServerOptions& options) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -23,15 +22,15 @@ ProgramReport run_simulated(const Program& program, ProcessSpec spec, Confinemen
   const Descriptor ours(ends[0]);
   Descriptor theirs(ends[1]);
 
-  const fs::path libraries = runtime_library().parent_path();
-  spec.arguments.insert(spec.arguments.begin(), program.executable);
+  const fs::path libraries = code.program.runtime_library.parent_path();
+  spec.arguments.insert(spec.arguments.begin(), code.program.executable);
   spec.shared_descriptors.push_back(theirs.get());
   spec.environment.push_back(fmt::format("{}={}", runtime::kChannelVariable, theirs.get()));
   spec.environment.push_back("LD_LIBRARY_PATH=" + libraries.string());
   confinement.readable.push_back(libraries);
   confine(spec, confinement);
 
-  Server server(program, device, ours.get(), options);
+  Server server(code, device, ours.get(), options);
   Process process(spec);
   theirs.close();
   // Another thread enforces the process's limits while this one answers its calls.

@@ -7,7 +7,7 @@
 namespace grader::host {
 
 // `spec.arguments` are those after the program's name.
-ProgramReport run_simulated(const Program& program, ProcessSpec spec, Confinement confinement,
+ProgramReport run_simulated(ParsedProgram& code, ProcessSpec spec, Confinement confinement,
                             SimulatedDevice& device, const ServerOptions& options);
 
 // For a program built with Runtime::kReal.

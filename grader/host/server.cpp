@@ -1,15 +1,11 @@
 #include "host/server.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
-#include "support/error.h"
-#include "support/text.h"
+#include "host/calls.h"
 
 namespace grader::host {
 namespace {
 
+using runtime::Code;
 using runtime::Notice;
 using runtime::Op;
 using runtime::Value;
@@ -22,366 +18,166 @@ bool works_after_a_failure(Op op) {
   return op == Op::kComplain || op == Op::kUnsupported || op == Op::kFault || op == Op::kReset;
 }
 
-// Text from the program may not pose as one of the log's labels.
-std::string plain(std::string_view text) {
-  return replace_all(printable(text.substr(0, 400)), "#", "");
-}
-
 }  // namespace
 
-Server::Server(const Program& program, SimulatedDevice& device, int socket,
+Server::Server(ParsedProgram& code, SimulatedDevice& device, int socket,
                const ServerOptions& options)
-    : program_(program),
-      device_(device),
-      options_(options),
-      connection_(socket),
-      log_(program),
-      allocations_(device, connection_, options.limits.memory_bytes) {}
+    : context_{device,
+               Connection(socket),
+               RunFindings(code.program),
+               Ledger(options.limits),
+               Allocations(device, context_.connection, options.limits.memory_bytes),
+               options.watcher},
+      kernels_(context_, code, options.profile, options.merge_lines) {}
 
 bool Server::serve() {
+  Call call;
   try {
-    while (connection_.receive(message_)) answer_message();
+    while (context_.connection.receive(call)) answer(call);
     return true;
   } catch (const Halt& halt) {
-    if (!halt.message.empty()) log_.error(halt.kind, halt.message, site());
-    report_.stopped = true;
-    order_.wait_for_device();
-    host_has_waited();
-    connection_.send({Notice::Kind::kStop});
-    connection_.await_close();
+    if (halt.why) context_.findings.add(*halt.why, context_.findings.site_of(call.request.stack));
+    stopped_ = true;
+    context_.queue.wait_for_device();
+    context_.connection.send({Notice::Kind::kStop});
+    context_.connection.await_close();
     return false;
   }
 }
 
-void Server::answer_message() {
-  const Op op = message_.request.op;
-  spend(totals_.calls, 1, options_.limits.calls, "CUDA calls");
+void Server::answer(Call& call) {
+  const Op op = call.request.op;
+  context_.ledger.calls.spend(1);
   if (op == Op::kUpload) {
-    continue_copy(runtime::Transfer::kUpload);
+    copies_.continue_copy(call, runtime::Transfer::kUpload);
     return;
   }
   if (op != Op::kDownload && op != Op::kFault) {
-    pending_copy_ = {};
-    nanoseconds_ += kCallNanoseconds;
+    copies_.abandon_copy();
+    context_.ledger.nanoseconds += kCallNanoseconds;
   }
 
-  Answer answer{.code = sticky_};
+  call.site = context_.findings.site_of(call.request.stack);
+  Answer reply{.code = context_.queue.sticky_error()};
   try {
-    if (sticky_ == Code::kSuccess || works_after_a_failure(op)) answer = dispatch();
+    if (reply.code == Code::kSuccess || works_after_a_failure(op)) reply = dispatch(call);
   } catch (const Refusal& refusal) {
-    report(refusal);
-    answer.code = refusal.code;
+    report(call, refusal);
+    reply.code = refusal.code;
   }
-  connection_.send({Notice::Kind::kDone, 0, answer.code, sticky_, {answer.first, answer.second}},
-                   answer.payload);
+  context_.connection.send({Notice::Kind::kDone,
+                            0,
+                            reply.code,
+                            context_.queue.sticky_error(),
+                            {reply.first, reply.second}},
+                           reply.payload);
 }
 
-Server::Answer Server::dispatch() {
-  switch (message_.request.op) {
+Answer Server::dispatch(Call& call) {
+  Allocations& allocations = context_.allocations;
+  switch (call.request.op) {
     case Op::kComplain: {
-      const auto code = static_cast<Code>(message_.take<Value>().first);
-      throw Refusal{code, plain(message_.payload)};
+      const auto code = static_cast<Code>(call.take<Value>().first);
+      throw Refusal{
+          code,
+          {.cause = Cause::kRuntimeComplaint, .quoted = printable(call.payload.substr(0, 400))}};
     }
     case Op::kUnsupported:
-      throw Halt{FindingKind::kUnsupported,
-                 fmt::format("the simulator does not have {}, so the program was stopped here; "
-                             "docs/supported-cuda.md lists what it has",
-                             call_name())};
+      throw Halt{Finding{.cause = Cause::kUnknownCall, .call = call.name()}};
     case Op::kFault:
-      return fault();
+      if (survives_fault(context_, call)) return {1};
+      stopped_ = true;
+      return {0};
     case Op::kMemoryInfo:
-      return {allocations_.capacity() - allocations_.device_bytes(), allocations_.capacity()};
+      return {allocations.capacity() - allocations.device_bytes(), allocations.capacity()};
     case Op::kReset:
-      return reset();
+      return memory_.reset(call);
     case Op::kAllocate:
-      return allocate();
+      return memory_.allocate(call);
     case Op::kFree:
-      return release();
+      return memory_.release(call);
     case Op::kRegister: {
-      const auto range = message_.take<runtime::Allocation>();
-      allocations_.register_host(range.address, range.bytes);
+      const auto range = call.take<runtime::Allocation>();
+      allocations.register_host(range.address, range.bytes);
       return {};
     }
     case Op::kUnregister:
-      allocations_.unregister_host(message_.take<runtime::Allocation>().address);
-      order_.wait_for_device();
-      return {.code = host_has_waited()};
+      allocations.unregister_host(call.take<runtime::Allocation>().address);
+      return {.code = context_.queue.wait_for_device()};
     case Op::kDescribe:
-      return describe();
+      return memory_.describe(call);
     case Op::kLimitHeap:
-      return limit_heap();
+      return memory_.limit_heap(call);
     case Op::kSymbol:
-      return symbol(false);
+      return kernels_.symbol(call, false);
     case Op::kManagedSymbol:
-      return symbol(true);
+      return kernels_.symbol(call, true);
     case Op::kCopy:
-      return copy();
+      return copies_.copy(call);
     case Op::kDownload:
-      return continue_copy(runtime::Transfer::kDownload);
+      return copies_.continue_copy(call, runtime::Transfer::kDownload);
     case Op::kFill:
-      return fill();
+      return copies_.fill(call);
     case Op::kCreateTexture:
-      return create_texture();
+      return memory_.create_texture(call);
     case Op::kDestroyTexture:
-      device_.memory().textures.erase(message_.take<Value>().first);
+      context_.device.memory().textures.erase(call.take<Value>().first);
       return {};
     case Op::kKernel:
-      return describe_kernel();
+      return kernels_.describe_kernel(call);
     case Op::kAllowShared:
-      return allow_shared();
+      return kernels_.allow_shared(call);
     case Op::kOccupancy:
-      return occupancy();
+      return kernels_.occupancy(call);
     case Op::kLaunch:
-      return launch();
+      return kernels_.launch(call);
     case Op::kMultiplyAdd:
-      return multiply_add();
+      return answer_multiply_add(context_, call);
     case Op::kVectorCall:
-      return vector_call();
+      return answer_vector_call(context_, call);
     default:
-      return stream_call();
+      return answer_stream_call(context_, call);
   }
 }
 
-Server::Answer Server::stream_call() {
-  const uint64_t stream = message_.request.stream;
-  const auto value = message_.take<Value>();
-  switch (message_.request.op) {
-    case Op::kCreateStream:
-      return {order_.create_stream(value.first != 0)};
-    case Op::kDestroyStream:
-      order_.destroy_stream(stream);
-      return {};
-    case Op::kCreateEvent:
-      return {order_.create_event(value.first != 0)};
-    case Op::kDestroyEvent:
-      order_.destroy_event(value.first);
-      return {};
-    case Op::kRecordEvent:
-      order_.record(value.first, stream, nanoseconds_);
-      return {};
-    case Op::kStreamWait:
-      order_.make_stream_wait(stream, value.first);
-      return {};
-    case Op::kElapsed:
-      return elapsed(value.first, value.second);
-    case Op::kHostFunction:
-      order_.settle(stream);
-      return {.code = host_has_waited()};
-    case Op::kWaitForStream:
-      order_.wait_for_stream(stream);
-      break;
-    case Op::kWaitForEvent:
-      order_.wait_for_event(value.first);
-      break;
-    case Op::kWaitForDevice:
-      order_.wait_for_device();
-      break;
-    default:
-      reject_message();
+void Server::report(const Call& call, Refusal refusal) {
+  Finding& why = refusal.why;
+  // A stale pointer is a mistake of its own, apart from the call that fails on it.
+  if (why.kind == FindingKind::kInvalidPointer) {
+    context_.findings.add(why, call.site, refusal.other_site);
+    refusal = {refusal.code, {Cause::kCallFailed}};
   }
-  ++totals_.synchronizations;
-  return {.code = host_has_waited()};
-}
-
-Server::Answer Server::elapsed(uint64_t start, uint64_t stop) {
-  const int64_t nanoseconds = order_.elapsed(start, stop);
-  report_.read_event_times = true;
-  if (order_.is_pending(start) || order_.is_pending(stop)) {
-    log_.warning(
-        FindingKind::kApiError,
-        "cudaEventElapsedTime does not wait: on a GPU it fails with cudaErrorNotReady while "
-        "the work is still running; call cudaEventSynchronize first",
-        site());
-  }
-  // It succeeds only when both have happened.
-  order_.wait_for_event(start);
-  order_.wait_for_event(stop);
-  return {.first = static_cast<uint64_t>(nanoseconds), .code = host_has_waited()};
-}
-
-void Server::report(const Refusal& refusal) {
-  const std::string code = runtime::text_of(static_cast<int32_t>(refusal.code)).name;
-  const std::string failed =
-      call_name() + (refusal.code == Code::kSuccess ? " failed" : " failed with " + code);
-  if (refusal.kind == FindingKind::kInvalidPointer) {
-    log_.error(refusal.kind, refusal.why, site(), refusal.other_site);
-    log_.error(FindingKind::kApiError, failed, site());
-  } else if (refusal.code == Code::kOutOfMemory) {
-    // A program may ask for too much on purpose. One that ignores the answer fails on the null.
-    log_.warning(refusal.kind, failed + ": " + refusal.why, site());
-  } else {
-    log_.error(refusal.kind, failed + ": " + refusal.why, site(), refusal.other_site);
-  }
-}
-
-Server::Answer Server::allocate() {
-  const auto request = message_.take<runtime::Allocation>();
-  if (request.kind == MemoryKind::kPageable || request.kind == MemoryKind::kRegistered ||
-      request.kind > MemoryKind::kMirror) {
-    reject_message();
-  }
-  order_.require_stream(message_.request.stream);
-  if (request.bytes == 0) return {};
-  const uint64_t address = allocations_.allocate(request.kind, request.bytes, site());
-  if (address == 0) {
-    throw Refusal{Code::kOutOfMemory,
-                  fmt::format("it asks for {}, and the simulated device has {} in all",
-                              counted(request.bytes, "byte"), byte_size(allocations_.capacity()))};
-  }
-  // The driver keeps what cudaFreeAsync gives back.
-  if (request.kind != MemoryKind::kPooled ||
-      allocations_.device_bytes() > totals_.peak_device_bytes) {
-    ++totals_.allocations;
-  }
-  totals_.peak_device_bytes = std::max(totals_.peak_device_bytes, allocations_.device_bytes());
-  totals_.peak_pinned_bytes = std::max(totals_.peak_pinned_bytes, allocations_.pinned_bytes());
-  return {address};
-}
-
-Server::Answer Server::release() {
-  const auto request = message_.take<runtime::Allocation>();
-  order_.require_stream(message_.request.stream);
-  if (request.address == 0) return {};
-  if (request.kind != MemoryKind::kPooled &&
-      allocations_.kind_at(request.address) != MemoryKind::kPooled) {
-    order_.wait_for_device();
-    if (host_has_waited() != Code::kSuccess) return {.code = sticky_};
-  }
-  if (request.kind == MemoryKind::kPooled &&
-      allocations_.kind_at(request.address) == request.kind) {
-    const uint64_t end = request.address + device_.memory().nearest(request.address)->size;
-    issue({.name = call_name(), .touches = {{request.address, end, true, true}}});
-  }
-  allocations_.release(request.kind, request.address, site());
-  return {};
-}
-
-Server::Answer Server::reset() {
-  order_.reset();
-  host_has_waited();
-  allocations_.release_all(site());
-  device_.memory().textures.clear();
-  device_.memory().free_heap_bytes = heap_bytes_ = runtime::kDefaultHeapBytes;
-  failure_ = sticky_ = Code::kSuccess;
-
-  // What is still shared is the __managed__ variables, which keep their values.
-  std::map<uint64_t, std::vector<std::byte>> managed;
-  for (const auto& [address, buffer] : allocations_.shared()) {
-    managed[address].assign(buffer->region->data, buffer->region->data + buffer->region->size);
-  }
-  device_.reset_variables();
-  for (const auto& [address, bytes] : managed) device_.write(address, bytes);
-  return {};
-}
-
-Server::Answer Server::limit_heap() {
-  const uint64_t bytes = message_.take<Value>().first;
-  if (bytes > allocations_.capacity()) {
-    throw Refusal{Code::kOutOfMemory, fmt::format("the simulated device has {} in all",
-                                                  byte_size(allocations_.capacity()))};
-  }
-  uint64_t& free_bytes = device_.memory().free_heap_bytes;
-  if (free_bytes < heap_bytes_) {
-    throw Refusal{Code::kInvalidValue, "a kernel has used the heap already; set its size first"};
-  }
-  free_bytes = heap_bytes_ = bytes;
-  return {};
-}
-
-Server::Answer Server::describe() {
-  const uint64_t address = message_.take<Value>().first;
-  const sim::Region* const region = device_.memory().nearest(address);
-  if (region != nullptr && region->freed) return {static_cast<uint64_t>(MemoryKind::kPageable)};
-  return {static_cast<uint64_t>(allocations_.kind_at(address)), allocations_.start_of(address)};
-}
-
-Server::Answer Server::create_texture() {
-  const auto request = message_.take<runtime::Texture>();
-  const uint32_t bits = request.channel_bits;
-  const runtime::Extent& size = request.extent;
-  constexpr uint64_t kMaxTexels = uint64_t{1} << 28;
-  if (request.channel_kind > 2 || (bits != 8 && bits != 16 && bits != 32) ||
-      (request.channel_kind == 2 && bits == 8) ||
-      (request.channels != 1 && request.channels != 2 && request.channels != 4)) {
-    throw Refusal{Code::kInvalidValue, "a texel has 1, 2 or 4 channels of 8, 16 or 32 bits"};
-  }
-  if (size.width == 0 || size.height == 0 || size.depth == 0 || size.width > kMaxTexels) {
-    throw Refusal{Code::kInvalidValue, "the texture is empty or too wide"};
-  }
-  if (request.texels.address % runtime::kPitchAlignment != 0) {
-    throw Refusal{Code::kInvalidValue, "a texture's memory must be aligned to 512 bytes"};
-  }
-  const runtime::Pitched texels{request.texels.address, request.texels.row_pitch,
-                                request.texels.row_pitch * size.height};
-  const Touch memory =
-      touch_of(texels, {size.width * request.channels * bits / 8, size.height, size.depth}, false,
-               "the texture");
-  allocations_.require(memory.begin, memory.end - memory.begin, "the texture");
-
-  isa::Texture& texture = device_.memory().textures[next_texture_];
-  texture.address = texels.address;
-  texture.extent = {size.width, size.height, size.depth};
-  texture.row_pitch = texels.row_pitch;
-  texture.channel = static_cast<isa::Texture::Channel>(request.channel_kind);
-  texture.channels = request.channels;
-  texture.channel_bits = bits;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    texture.address_modes[axis] =
-        static_cast<isa::Texture::AddressMode>(request.address_modes[axis] % 4);
-  }
-  std::copy_n(request.border, 4, texture.border.begin());
-  texture.linear_memory = request.linear_memory != 0;
-  texture.linear_filter = request.linear_filter != 0;
-  texture.normalized_coordinates = request.normalized_coordinates != 0;
-  texture.normalized_float = request.normalized_float != 0;
-  return {next_texture_++};
-}
-
-Site Server::site() { return log_.site_of(message_.request.stack); }
-
-std::string Server::call_name() const { return plain(message_.request.call); }
-
-void Server::spend(uint64_t& total, uint64_t amount, uint64_t limit, const char* what) {
-  if (amount > limit - total) {
-    throw Halt{FindingKind::kOverLimit,
-               fmt::format("the program passed the limit of {} {}; does a loop here ever end?",
-                           with_commas(limit), what)};
-  }
-  total += amount;
+  // A program may ask for too much on purpose. One that ignores the answer fails on the null.
+  if (refusal.code == Code::kOutOfMemory) why.severity = Severity::kWarning;
+  why.call = call.name();
+  why.error = refusal.code == Code::kSuccess
+                  ? ""
+                  : runtime::text_of(static_cast<int32_t>(refusal.code)).name;
+  context_.findings.add(why, call.site, refusal.other_site);
 }
 
 ProgramReport Server::finish(ProcessResult process, const ProcessLimits& limits) {
+  const Allocations& allocations = context_.allocations;
   if (process.exceeded != ProcessResult::Limit::kNone) {
-    log_.error(FindingKind::kOverLimit, "the host code " + describe_ending(process, limits), 0);
-    report_.stopped = true;
+    context_.findings.add({.cause = Cause::kHostLimit, .quoted = describe_ending(process, limits)},
+                          0);
+    stopped_ = true;
   }
   // A program that gives up early is not expected to tidy up, and after a failure it cannot.
-  if (process.ok() && !report_.stopped && failure_ == Code::kSuccess) {
-    allocations_.report_leaks(log_);
-  }
-  const uint64_t copied = totals_.uploaded_bytes + totals_.downloaded_bytes;
-  const uint64_t overlapped = order_.overlapped_bytes(totals_.instructions / kOverlapShare);
-  const std::pair<const char*, uint64_t> measures[] = {
-      {"allocations", totals_.allocations},
-      {"peak_device_bytes", totals_.peak_device_bytes},
-      {"pinned_bytes", totals_.peak_pinned_bytes},
-      {"leaked_bytes", allocations_.device_bytes() + allocations_.pinned_bytes()},
-      {"mapped_bytes", allocations_.mapped_bytes()},
-      {"copies", totals_.copies},
-      {"uploaded_bytes", totals_.uploaded_bytes},
-      {"downloaded_bytes", totals_.downloaded_bytes},
-      {"copied_bytes", copied},
-      {"pageable_bytes", totals_.pageable_bytes},
-      {"overlapped_copy_bytes", overlapped},
-      {"serial_copy_bytes", copied - overlapped},
-      {"synchronizations", totals_.synchronizations},
-      {"library_calls", totals_.library_calls},
-  };
-  for (const auto& [name, value] : measures) report_.measures[name] = static_cast<double>(value);
-  report_.findings = log_.finish(report_.launches);
-  report_.lost_printed_text = !printed_.empty();
-  report_.process = std::move(process);
-  return std::move(report_);
+  if (process.ok() && !stopped_ && !context_.queue.has_failed())
+    allocations.report_leaks(context_.findings);
+  ProgramReport ran{.launches = kernels_.take_launches(),
+                    .counts = context_.ledger.counts,
+                    .process = std::move(process),
+                    .stopped = stopped_,
+                    .read_event_times = context_.ledger.read_event_times,
+                    .lost_printed_text = context_.queue.holds_printed_text()};
+  ran.findings = context_.findings.finish(ran.launches);
+  ran.counts.leaked_bytes = allocations.device_bytes() + allocations.pinned_bytes();
+  ran.counts.mapped_bytes = allocations.mapped_bytes();
+  ran.counts.overlapped_bytes =
+      context_.queue.order().overlapped_bytes(context_.ledger.instructions.used / kOverlapShare);
+  return ran;
 }
 
 }  // namespace grader::host

@@ -56,7 +56,7 @@ StreamOrder::Stream& StreamOrder::live_stream(uint64_t& handle) {
   if (handle == kLegacyStream) handle = kDefaultStream;
   const auto found = streams_.find(handle);
   if (found == streams_.end() || found->second.destroyed) {
-    throw Refusal{Code::kInvalidHandle, "the stream was never created, or has been destroyed"};
+    throw Refusal{Code::kInvalidHandle, {Cause::kDeadStream}};
   }
   return found->second;
 }
@@ -64,7 +64,7 @@ StreamOrder::Stream& StreamOrder::live_stream(uint64_t& handle) {
 StreamOrder::Event& StreamOrder::live_event(uint64_t handle) {
   const auto found = events_.find(handle);
   if (found == events_.end()) {
-    throw Refusal{Code::kInvalidHandle, "the event was never created, or has been destroyed"};
+    throw Refusal{Code::kInvalidHandle, {Cause::kDeadEvent}};
   }
   return found->second;
 }
@@ -76,7 +76,7 @@ uint64_t StreamOrder::create_stream(bool non_blocking) {
 
 void StreamOrder::destroy_stream(uint64_t stream) {
   if (stream <= kPerThreadStream) {
-    throw Refusal{Code::kInvalidHandle, "the default stream cannot be destroyed"};
+    throw Refusal{Code::kInvalidHandle, {Cause::kDefaultStreamDestroyed}};
   }
   live_stream(stream).destroyed = true;
   if (!unfinished_.contains(stream)) streams_.erase(stream);
@@ -120,10 +120,10 @@ int64_t StreamOrder::elapsed(uint64_t start, uint64_t stop) {
   const Event& first = live_event(start);
   const Event& second = live_event(stop);
   if (!first.timed || !second.timed) {
-    throw Refusal{Code::kInvalidHandle, "an event was created with cudaEventDisableTiming"};
+    throw Refusal{Code::kInvalidHandle, {Cause::kUntimedEvent}};
   }
   if (!first.nanoseconds || !second.nanoseconds) {
-    throw Refusal{Code::kInvalidHandle, "an event has not been given to cudaEventRecord"};
+    throw Refusal{Code::kInvalidHandle, {Cause::kUnrecordedEvent}};
   }
   return static_cast<int64_t>(*second.nanoseconds - *first.nanoseconds);
 }

@@ -157,7 +157,7 @@ Semantics funnel(Form& form) {
 Semantics field_semantics(Form& form) {
   constexpr Type kWord = Type::kU32;
   const Type type = form.type();
-  if (form.is("bfe")) {
+  if (form.is(Opcode::kBfe)) {
     return for_integer(type, []<class T>(T) {
       if constexpr (sizeof(T) < 4)
         return Semantics{};
@@ -165,19 +165,19 @@ Semantics field_semantics(Form& form) {
         return lanewise<extract_field<T>>();
     });
   }
-  if (form.is("bfi")) {
+  if (form.is(Opcode::kBfi)) {
     return type == Type::kU64 ? lanewise<insert_field<uint64_t>>()
                               : lanewise<insert_field<uint32_t>>();
   }
-  if (form.is("brev")) return general<reverse>({type}, {type}, {type});
-  if (form.is("fns")) return general<find_nth_set>({}, {kWord}, {kWord, kWord, kWord});
-  if (form.is("bfind")) {
+  if (form.is(Opcode::kBrev)) return general<reverse>({type}, {type}, {type});
+  if (form.is(Opcode::kFns)) return general<find_nth_set>({}, {kWord}, {kWord, kWord, kWord});
+  if (form.is(Opcode::kBfind)) {
     return general<find_leading_bit>({.source = type, .variant = form.take("shiftamt")}, {kWord},
                                      {type});
   }
   const Options limited{.type = type, .variant = form.take_one_of({"wrap", "clamp"}).value_or(0)};
-  if (form.is("bmsk")) return general<make_mask>(limited, {kWord}, {kWord, kWord});
-  if (form.is("szext")) return general<extend_field>(limited, {kWord}, {kWord, kWord});
+  if (form.is(Opcode::kBmsk)) return general<make_mask>(limited, {kWord}, {kWord, kWord});
+  if (form.is(Opcode::kSzext)) return general<extend_field>(limited, {kWord}, {kWord, kWord});
   return {};
 }
 
@@ -187,24 +187,28 @@ Semantics bit_semantics(Form& form) {
   const Type type = form.type();
   if (!is_integer(type)) return {};
   const bool wide = bits_of(type) == 64;
-  if (form.is("and")) return for_wrapping(type, []<class T>(T) { return lanewise<bit_and<T>>(); });
-  if (form.is("or")) return for_wrapping(type, []<class T>(T) { return lanewise<bit_or<T>>(); });
-  if (form.is("xor")) return for_wrapping(type, []<class T>(T) { return lanewise<bit_xor<T>>(); });
-  if (form.is("not")) return for_wrapping(type, []<class T>(T) { return lanewise<bit_not<T>>(); });
-  if (form.is("shl"))
+  if (form.is(Opcode::kAnd))
+    return for_wrapping(type, []<class T>(T) { return lanewise<bit_and<T>>(); });
+  if (form.is(Opcode::kOr))
+    return for_wrapping(type, []<class T>(T) { return lanewise<bit_or<T>>(); });
+  if (form.is(Opcode::kXor))
+    return for_wrapping(type, []<class T>(T) { return lanewise<bit_xor<T>>(); });
+  if (form.is(Opcode::kNot))
+    return for_wrapping(type, []<class T>(T) { return lanewise<bit_not<T>>(); });
+  if (form.is(Opcode::kShl))
     return for_wrapping(type, []<class T>(T) { return lanewise<shift_left<T>>(); });
-  if (form.is("shr"))
+  if (form.is(Opcode::kShr))
     return for_integer(type, []<class T>(T) { return lanewise<shift_right<T>>(); });
-  if (form.is("shf")) return funnel(form);
-  if (form.is("lop3")) return lanewise<lookup_logic>();
-  if (form.is("cnot")) return general<logical_not>({type}, {type}, {type});
-  if (form.is("popc"))
+  if (form.is(Opcode::kShf)) return funnel(form);
+  if (form.is(Opcode::kLop3)) return lanewise<lookup_logic>();
+  if (form.is(Opcode::kCnot)) return general<logical_not>({type}, {type}, {type});
+  if (form.is(Opcode::kPopc))
     return wide ? lanewise<count_ones<uint64_t>>() : lanewise<count_ones<uint32_t>>();
-  if (form.is("clz")) {
+  if (form.is(Opcode::kClz)) {
     return wide ? lanewise<count_leading_zeros<uint64_t>>()
                 : lanewise<count_leading_zeros<uint32_t>>();
   }
-  if (form.is("prmt")) {
+  if (form.is(Opcode::kPrmt)) {
     const auto mode = form.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
     return mode ? general<permute_by_mode>({.variant = *mode}, {type}, {type, type, type})
                 : lanewise<permute>();

@@ -125,27 +125,27 @@ Collective matching(Form& form) {
 }
 
 Collective find_collective(Form& form) {
-  if (form.is("shfl")) {
+  if (form.is(Opcode::kShfl)) {
     return pick(form.take_one_of({"up", "down", "bfly", "idx"}),
                 {kShuffle<Shuffle::kUp>, kShuffle<Shuffle::kDown>, kShuffle<Shuffle::kButterfly>,
                  kShuffle<Shuffle::kIndex>});
   }
-  if (form.is("vote")) {
+  if (form.is(Opcode::kVote)) {
     return pick(form.take_one_of({"all", "any", "uni", "ballot"}),
                 {{vote<0>}, {vote<1>}, {vote<2>}, {vote<3>}});
   }
-  if (form.is("match"))
+  if (form.is(Opcode::kMatch))
     return form.type() == Type::kU64 ? matching<uint64_t>(form) : matching<uint32_t>(form);
-  if (form.is("redux") && form.type() == Type::kS32) return reduction<int32_t>(form);
-  if (form.is("redux") && form.type() == Type::kU32) return reduction<uint32_t>(form);
-  return form.is("elect") ? Collective{elect} : Collective{};
+  if (form.is(Opcode::kRedux) && form.type() == Type::kS32) return reduction<int32_t>(form);
+  if (form.is(Opcode::kRedux) && form.type() == Type::kU32) return reduction<uint32_t>(form);
+  return form.is(Opcode::kElect) ? Collective{elect} : Collective{};
 }
 
 }  // namespace
 
 std::optional<Collective> collective_of(const ptx::Instruction& instruction) {
   Form form(instruction);
-  const size_t operands = form.is("shfl") ? 5 : form.is("elect") ? 2 : 3;
+  const size_t operands = form.is(Opcode::kShfl) ? 5 : form.is(Opcode::kElect) ? 2 : 3;
   if (!form.take("sync") || instruction.operands.size() != operands) return std::nullopt;
   const Collective collective = find_collective(form);
   if (collective.exchange == nullptr || !form.all_taken()) return std::nullopt;

@@ -119,18 +119,18 @@ Outputs select_by_sign(Options options, Inputs in) {
 
 Semantics compare_semantics(Form& form) {
   const Type type = form.type();
-  if (form.is("slct")) {
+  if (form.is(Opcode::kSlct)) {
     const Options options{type, form.type(1), kGreater | kEqual, form.take("ftz")};
     return general<select_by_sign>(options, {type}, {type, type, form.type(1)});
   }
-  if (!form.is("setp") && !form.is("set")) return {};
+  if (!form.is(Opcode::kSetp) && !form.is(Opcode::kSet)) return {};
   const std::optional<uint32_t> outcomes = take_outcomes(form);
   if (!outcomes) return {};
   const std::optional<uint32_t> combiner = form.take_one_of({"and", "or", "xor"});
   const Type other = type_if(combiner.has_value(), Type::kPred);
   Options options{.variant = *outcomes | (combiner ? *combiner + 1 : 0) << kCombinerShift,
                   .ftz = form.take("ftz")};
-  if (form.is("set")) {
+  if (form.is(Opcode::kSet)) {
     options.type = type;
     options.source = form.type(1);
     return general<set_value>(options, {type}, {form.type(1), form.type(1), other});

@@ -186,7 +186,7 @@ uint32_t take_variant(Form& form) {
 }  // namespace
 
 Semantics convert_semantics(Form& form) {
-  if (!form.is("cvt")) return {};
+  if (!form.is(Opcode::kCvt)) return {};
   const Type to = form.type(0);
   const Type from = form.type(1);
   if ((!is_integer(to) && !is_float(to)) || (!is_integer(from) && !is_float(from))) return {};

@@ -54,25 +54,29 @@ Semantics extended_integer_semantics(Form& form) {
   const Type type = form.type();
   if (!is_integer(type)) return {};
   Options options{.type = type, .sat = type == Type::kS32 && form.take("sat")};
-  if (form.is("sad")) return general<add_absolute_difference>(options, {type}, {type, type, type});
+  if (form.is(Opcode::kSad))
+    return general<add_absolute_difference>(options, {type}, {type, type, type});
 
-  const bool reads_carry = form.is("addc") || form.is("subc") || form.is("madc");
+  const bool reads_carry =
+      form.is(Opcode::kAddc) || form.is(Opcode::kSubc) || form.is(Opcode::kMadc);
   const bool writes_carry = form.take("cc");
   const Type carry_in = type_if(reads_carry, Type::kPred);
   const Type carry_out = type_if(writes_carry, Type::kPred);
-  const std::string_view stem = form.opcode().substr(0, reads_carry ? 3 : std::string_view::npos);
-  const auto half = stem.starts_with('m') ? form.take_one_of({"lo", "hi"}) : std::nullopt;
+  const bool subtracts = form.is(Opcode::kSub) || form.is(Opcode::kSubc);
+  const bool multiplies = form.is(Opcode::kMad) || form.is(Opcode::kMadc);
+  const bool multiplies_24 = form.is(Opcode::kMul24) || form.is(Opcode::kMad24);
+  const auto half = multiplies || multiplies_24 ? form.take_one_of({"lo", "hi"}) : std::nullopt;
   options.variant =
-      half.value_or(0) | (stem == "sub" ? kSubtracts : 0) | (reads_carry ? kReadsCarry : 0);
+      half.value_or(0) | (subtracts ? kSubtracts : 0) | (reads_carry ? kReadsCarry : 0);
 
   Semantics semantics;
-  if (stem == "add" || stem == "sub") {
+  if (form.is(Opcode::kAdd) || form.is(Opcode::kAddc) || subtracts) {
     semantics = general<add>(options, {type, carry_out}, {type, type, Type::kNone, carry_in});
-  } else if (stem == "mad" && half) {
+  } else if (multiplies && half) {
     semantics = general<multiply_add>(options, {type, carry_out}, {type, type, type, carry_in});
-  } else if ((stem == "mul24" || stem == "mad24") && half && !writes_carry) {
-    semantics =
-        general<multiply_add_24>(options, {type}, {type, type, type_if(stem == "mad24", type)});
+  } else if (multiplies_24 && half && !writes_carry) {
+    semantics = general<multiply_add_24>(options, {type},
+                                         {type, type, type_if(form.is(Opcode::kMad24), type)});
   }
   semantics.reads_carry = reads_carry;
   semantics.writes_carry = writes_carry;

@@ -53,12 +53,12 @@ float modified(Flags flags, Floats... operands) {
 }
 
 template <auto kScalar>
-void in_rounding_mode(const Banks& banks, const Slot* slots, uint32_t flags) {
+void in_rounding_mode(const RegisterFiles& files, const Slot* slots, uint32_t flags) {
   constexpr int kHostModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   // Hidden from the optimiser, which could otherwise move arithmetic across the change of mode.
   const volatile Compute compute = lanes::LoopOf<kScalar>::fastest();
   std::fesetround(kHostModes[flags & kDirectionMask]);
-  compute(banks, slots, flags);
+  compute(files, slots, flags);
   std::fesetround(FE_TONEAREST);
 }
 
@@ -116,21 +116,21 @@ Semantics float_semantics(Form& form) {
   if (type != Type::kF32 && type != Type::kF64) return {};
   constexpr Work kOne{.flops = 1};
   constexpr Work kSpecial{.flops = 1, .special_function = true};
-  if (form.is("fma") || form.is("mad"))
+  if (form.is(Opcode::kFma) || form.is(Opcode::kMad))
     return arithmetic<kFma, 3>(form, {.flops = 2, .multiply_adds = 1});
-  if (form.is("add")) return arithmetic<kAdd, 2>(form, kOne);
-  if (form.is("sub")) return arithmetic<kSubtract, 2>(form, kOne);
-  if (form.is("mul")) return arithmetic<kMultiply, 2>(form, kOne);
-  if (form.is("div")) return arithmetic<kDivide, 2>(form, kSpecial);
-  if (form.is("rcp")) return arithmetic<kReciprocal, 1>(form, kSpecial);
-  if (form.is("sqrt")) return arithmetic<kSquareRoot, 1>(form, kSpecial);
-  if (form.is("neg")) return arithmetic<kNegate, 1>(form);
-  if (form.is("abs")) return arithmetic<kAbsolute, 1>(form);
-  if (form.is("min")) return arithmetic<kMinimum, 2>(form);
-  if (form.is("max")) return arithmetic<kMaximum, 2>(form);
-  if (form.is("copysign"))
+  if (form.is(Opcode::kAdd)) return arithmetic<kAdd, 2>(form, kOne);
+  if (form.is(Opcode::kSub)) return arithmetic<kSubtract, 2>(form, kOne);
+  if (form.is(Opcode::kMul)) return arithmetic<kMultiply, 2>(form, kOne);
+  if (form.is(Opcode::kDiv)) return arithmetic<kDivide, 2>(form, kSpecial);
+  if (form.is(Opcode::kRcp)) return arithmetic<kReciprocal, 1>(form, kSpecial);
+  if (form.is(Opcode::kSqrt)) return arithmetic<kSquareRoot, 1>(form, kSpecial);
+  if (form.is(Opcode::kNeg)) return arithmetic<kNegate, 1>(form);
+  if (form.is(Opcode::kAbs)) return arithmetic<kAbsolute, 1>(form);
+  if (form.is(Opcode::kMin)) return arithmetic<kMinimum, 2>(form);
+  if (form.is(Opcode::kMax)) return arithmetic<kMaximum, 2>(form);
+  if (form.is(Opcode::kCopysign))
     return type == Type::kF32 ? lanewise<copy_sign<float>>() : lanewise<copy_sign<double>>();
-  if (!form.is("testp")) return {};
+  if (!form.is(Opcode::kTestp)) return {};
   const auto property =
       form.take_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   if (!property) return {};

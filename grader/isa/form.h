@@ -12,14 +12,16 @@
 
 namespace grader::isa {
 
+using ptx::Opcode;
+
 enum class Rounding : uint8_t { kNearestEven, kTowardZero, kDown, kUp, kNearestAway };
 
 class Form {
  public:
   explicit Form(const ptx::Instruction& instruction);
 
-  [[nodiscard]] bool is(std::string_view opcode) const { return instruction_->opcode == opcode; }
-  [[nodiscard]] std::string_view opcode() const { return instruction_->opcode; }
+  [[nodiscard]] bool is(Opcode opcode) const { return instruction_->opcode == opcode; }
+  [[nodiscard]] std::string_view name() const { return instruction_->name; }
   [[nodiscard]] const ptx::Instruction& instruction() const { return *instruction_; }
   // Types in the order written; kNone past the last.
   [[nodiscard]] Type type(size_t index = 0) const { return types_.at(index); }

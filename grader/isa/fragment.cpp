@@ -12,9 +12,9 @@ std::optional<MatrixShape> take_shape(Form& form, Type input) {
   const int shallowest = std::max(128 / bits, 4);
   const int wide_depth = bits == 32 ? 8 : 16;
   std::vector<MatrixShape> shapes;
-  if (form.is("mma")) shapes = {{16, 8, shallowest}, {16, 8, 2 * shallowest}};
-  if (form.is("mma") && bits == 64) shapes.push_back({16, 8, 16});
-  if (form.is("wmma") && bits >= 8 && bits <= 32) {
+  if (form.is(Opcode::kMma)) shapes = {{16, 8, shallowest}, {16, 8, 2 * shallowest}};
+  if (form.is(Opcode::kMma) && bits == 64) shapes.push_back({16, 8, 16});
+  if (form.is(Opcode::kWmma) && bits >= 8 && bits <= 32) {
     shapes = {{16, 16, wide_depth}, {32, 8, wide_depth}, {8, 32, wide_depth}};
   }
   if (bits <= 8 || bits == 64) shapes.push_back({8, 8, shallowest});

@@ -24,26 +24,26 @@ struct Mode {
   }
 };
 
-void read(const Banks& banks, Slot slot, Width width, Column& column) {
-  if (width == Width::k64) std::copy_n(banks.at<uint64_t>(slot), kLanes, column.begin());
-  if (width == Width::k32) std::copy_n(banks.at<uint32_t>(slot), kLanes, column.begin());
+void read(const RegisterFiles& files, Slot slot, Width width, Column& column) {
+  if (width == Width::k64) std::copy_n(files.at<uint64_t>(slot), kLanes, column.begin());
+  if (width == Width::k32) std::copy_n(files.at<uint32_t>(slot), kLanes, column.begin());
   if (width != Width::kPredicate) return;
-  const LaneMask mask = *banks.at<LaneMask>(slot);
+  const LaneMask mask = *files.at<LaneMask>(slot);
   for (int lane = 0; lane < kLanes; ++lane) column[lane] = mask >> lane & 1;
 }
 
-void write(const Banks& banks, Slot slot, Width width, const Column& column) {
-  if (width == Width::k64) std::copy(column.begin(), column.end(), banks.at<uint64_t>(slot));
-  if (width == Width::k32) std::copy(column.begin(), column.end(), banks.at<uint32_t>(slot));
+void write(const RegisterFiles& files, Slot slot, Width width, const Column& column) {
+  if (width == Width::k64) std::copy(column.begin(), column.end(), files.at<uint64_t>(slot));
+  if (width == Width::k32) std::copy(column.begin(), column.end(), files.at<uint32_t>(slot));
   if (width != Width::kPredicate) return;
   LaneMask mask = 0;
   for (int lane = 0; lane < kLanes; ++lane) mask |= (column[lane] & 1) << lane;
-  *banks.at<LaneMask>(slot) = mask;
+  *files.at<LaneMask>(slot) = mask;
 }
 
 }  // namespace
 
-void run_general(Scalar scalar, const Banks& banks, const Slot* slots, uint32_t mode) {
+void run_general(Scalar scalar, const RegisterFiles& files, const Slot* slots, uint32_t mode) {
   const auto packed = std::bit_cast<Mode>(mode);
   const Options options{static_cast<Type>(packed.type), static_cast<Type>(packed.source),
                         packed.variant, packed.ftz != 0, packed.sat != 0};
@@ -51,7 +51,7 @@ void run_general(Scalar scalar, const Banks& banks, const Slot* slots, uint32_t 
   std::array<Column, kMostInputs> in{};
   for (int i = 0; i < kMostInputs; ++i) {
     if (packed.has_operand(kMostOutputs + i)) {
-      read(banks, *input_slot++, packed.width_at(kMostOutputs + i), in[i]);
+      read(files, *input_slot++, packed.width_at(kMostOutputs + i), in[i]);
     }
   }
   std::array<Column, kMostOutputs> out;
@@ -64,7 +64,7 @@ void run_general(Scalar scalar, const Banks& banks, const Slot* slots, uint32_t 
     for (uint64_t& value : out[0]) value = static_cast<uint64_t>(extend(value, options.type));
   }
   for (int i = 0; i < kMostOutputs; ++i) {
-    if (packed.has_operand(i)) write(banks, slots[i], packed.width_at(i), out[i]);
+    if (packed.has_operand(i)) write(files, slots[i], packed.width_at(i), out[i]);
   }
 }
 

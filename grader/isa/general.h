@@ -29,7 +29,7 @@ struct Outputs {
 
 using Scalar = Outputs (*)(Options, Inputs);
 
-void run_general(Scalar scalar, const Banks& banks, const Slot* slots, uint32_t mode);
+void run_general(Scalar scalar, const RegisterFiles& files, const Slot* slots, uint32_t mode);
 Semantics describe_general(Compute compute, Options options, std::initializer_list<Type> outputs,
                            std::initializer_list<Type> inputs);
 
@@ -38,8 +38,8 @@ Semantics describe_general(Compute compute, Options options, std::initializer_li
 template <Scalar kScalar>
 Semantics general(Options options, std::initializer_list<Type> outputs,
                   std::initializer_list<Type> inputs) {
-  const Compute compute = [](const Banks& banks, const Slot* slots, uint32_t mode) {
-    run_general(kScalar, banks, slots, mode);
+  const Compute compute = [](const RegisterFiles& files, const Slot* slots, uint32_t mode) {
+    run_general(kScalar, files, slots, mode);
   };
   return describe_general(compute, options, outputs, inputs);
 }

@@ -88,7 +88,7 @@ T modulo(T a, T b) {
 
 Semantics product(Form& form) {
   const Type type = form.type();
-  const bool adds = form.is("mad");
+  const bool adds = form.is(Opcode::kMad);
   if (form.take("lo")) {
     return for_wrapping(type, [&]<class T>(T) {
       return adds ? lanewise<multiply_add<T>>() : lanewise<multiply<T>>();
@@ -111,15 +111,22 @@ Semantics product(Form& form) {
 Semantics integer_semantics(Form& form) {
   const Type type = form.type();
   if (!is_integer(type)) return {};
-  if (form.is("add")) return for_wrapping(type, []<class T>(T) { return lanewise<add<T>>(); });
-  if (form.is("sub")) return for_wrapping(type, []<class T>(T) { return lanewise<subtract<T>>(); });
-  if (form.is("mul") || form.is("mad")) return product(form);
-  if (form.is("neg")) return for_wrapping(type, []<class T>(T) { return lanewise<negate<T>>(); });
-  if (form.is("min")) return for_integer(type, []<class T>(T) { return lanewise<minimum<T>>(); });
-  if (form.is("max")) return for_integer(type, []<class T>(T) { return lanewise<maximum<T>>(); });
-  if (form.is("div")) return for_integer(type, []<class T>(T) { return lanewise<divide<T>>(); });
-  if (form.is("rem")) return for_integer(type, []<class T>(T) { return lanewise<modulo<T>>(); });
-  if (!form.is("abs")) return {};
+  if (form.is(Opcode::kAdd))
+    return for_wrapping(type, []<class T>(T) { return lanewise<add<T>>(); });
+  if (form.is(Opcode::kSub))
+    return for_wrapping(type, []<class T>(T) { return lanewise<subtract<T>>(); });
+  if (form.is(Opcode::kMul) || form.is(Opcode::kMad)) return product(form);
+  if (form.is(Opcode::kNeg))
+    return for_wrapping(type, []<class T>(T) { return lanewise<negate<T>>(); });
+  if (form.is(Opcode::kMin))
+    return for_integer(type, []<class T>(T) { return lanewise<minimum<T>>(); });
+  if (form.is(Opcode::kMax))
+    return for_integer(type, []<class T>(T) { return lanewise<maximum<T>>(); });
+  if (form.is(Opcode::kDiv))
+    return for_integer(type, []<class T>(T) { return lanewise<divide<T>>(); });
+  if (form.is(Opcode::kRem))
+    return for_integer(type, []<class T>(T) { return lanewise<modulo<T>>(); });
+  if (!form.is(Opcode::kAbs)) return {};
   return for_integer(type, []<class T>(T) { return lanewise<absolute<std::make_signed_t<T>>>(); });
 }
 

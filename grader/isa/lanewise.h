@@ -54,14 +54,14 @@ Stored<T> to_bits(T value) {
 
 template <class T>
 struct Input {
-  Input(const Banks& banks, Slot slot) : values(banks.at<Stored<T>>(slot)) {}
+  Input(const RegisterFiles& files, Slot slot) : values(files.at<Stored<T>>(slot)) {}
   T operator[](int lane) const { return from_bits<T>(values[lane]); }
   const Stored<T>* values;
 };
 
 template <>
 struct Input<bool> {
-  Input(const Banks& banks, Slot slot) : mask(*banks.at<LaneMask>(slot)) {}
+  Input(const RegisterFiles& files, Slot slot) : mask(*files.at<LaneMask>(slot)) {}
   bool operator[](int lane) const { return (mask & kLaneBits[lane]) != 0; }
   LaneMask mask;
 };
@@ -72,8 +72,8 @@ struct Output {
   static constexpr size_t kCount = 1;
 
   template <class Lane>
-  static void fill(const Banks& banks, const Slot* slots, Flags flags, Lane value_of) {
-    auto* values = banks.at<Stored<T>>(slots[0]);
+  static void fill(const RegisterFiles& files, const Slot* slots, Flags flags, Lane value_of) {
+    auto* values = files.at<Stored<T>>(slots[0]);
     if constexpr (std::is_same_v<T, bool>) {
       LaneMask mask = 0;
       GRADER_INDEPENDENT_LANES
@@ -92,9 +92,9 @@ struct Output<std::array<T, kLength>> {
   static constexpr size_t kCount = kLength;
 
   template <class Lane>
-  static void fill(const Banks& banks, const Slot* slots, Flags /*flags*/, Lane values_of) {
+  static void fill(const RegisterFiles& files, const Slot* slots, Flags /*flags*/, Lane values_of) {
     std::array<Stored<T>*, kLength> outputs{};
-    for (size_t i = 0; i < kLength; ++i) outputs[i] = banks.at<Stored<T>>(slots[i]);
+    for (size_t i = 0; i < kLength; ++i) outputs[i] = files.at<Stored<T>>(slots[i]);
     for (int lane = 0; lane < kLanes; ++lane) {
       const std::array<T, kLength> values = values_of(lane);
       for (size_t i = 0; i < kLength; ++i) outputs[i][lane] = to_bits(values[i]);
@@ -110,20 +110,21 @@ struct Loop {
   using Out = Output<Result>;
 
   template <size_t... kIndex>
-  static void run(const Banks& banks, const Slot* slots, Flags flags,
+  static void run(const RegisterFiles& files, const Slot* slots, Flags flags,
                   std::index_sequence<kIndex...>) {
     [&](const Input<Arguments>... inputs) {
-      Out::fill(banks, slots, flags, [=](int lane) {
+      Out::fill(files, slots, flags, [=](int lane) {
         if constexpr (kTakesFlags)
           return kScalar(flags, inputs[lane]...);
         else
           return kScalar(inputs[lane]...);
       });
-    }(Input<Arguments>(banks, slots[Out::kCount + kIndex])...);
+    }(Input<Arguments>(files, slots[Out::kCount + kIndex])...);
   }
 
-  [[gnu::flatten]] static void baseline(const Banks& banks, const Slot* slots, uint32_t mode) {
-    run(banks, slots, {mode}, std::index_sequence_for<Arguments...>());
+  [[gnu::flatten]] static void baseline(const RegisterFiles& files, const Slot* slots,
+                                        uint32_t mode) {
+    run(files, slots, {mode}, std::index_sequence_for<Arguments...>());
   }
 
   static Compute fastest() { return vectorised<baseline>(); }

@@ -26,7 +26,7 @@ std::optional<MatrixTransfer> plan_tiles(Form& form) {
   const bool transposes = form.take("trans");
   const int tiles = 1 << *doublings;
   MatrixTransfer transfer{
-      .stores = form.is("stmatrix"),
+      .stores = form.is(Opcode::kStmatrix),
       .registers = static_cast<size_t>(tiles),
       .access_bytes = kTileLineBytes,
       .accesses = {{.lanes = static_cast<LaneMask>(low_bits(tiles * kTileLines))}},
@@ -175,11 +175,12 @@ void MatrixTransfer::from_registers(const std::byte* const* lanes_of, std::byte*
 
 std::optional<MatrixTransfer> matrix_transfer_of(const ptx::Instruction& instruction) {
   Form form(instruction);
-  if (!form.is("ldmatrix") && !form.is("stmatrix") && !form.is("wmma")) return std::nullopt;
+  if (!form.is(Opcode::kLdmatrix) && !form.is(Opcode::kStmatrix) && !form.is(Opcode::kWmma))
+    return std::nullopt;
   for (const std::string_view modifier : {"sync", "aligned", "global"}) form.take(modifier);
   const bool in_shared = form.take_one_of({"shared", "shared::cta"}).has_value();
   std::optional<MatrixTransfer> transfer =
-      form.is("wmma") ? plan_fragment(form, in_shared) : plan_tiles(form);
+      form.is(Opcode::kWmma) ? plan_fragment(form, in_shared) : plan_tiles(form);
   if (!transfer || !form.all_taken()) return std::nullopt;
   if (transfer->stores) std::swap(transfer->registers_operand, transfer->address_operand);
   const bool well_formed =

@@ -36,24 +36,24 @@ std::array<Part, sizeof(Whole) / sizeof(Part)> unpack(Whole whole) {
 }
 
 template <class Operation>
-void combine_masks(const Banks& banks, const Slot* slots, uint32_t /*mode*/) {
-  *banks.at<LaneMask>(slots[0]) =
-      Operation()(*banks.at<LaneMask>(slots[1]), *banks.at<LaneMask>(slots[2]));
+void combine_masks(const RegisterFiles& files, const Slot* slots, uint32_t /*mode*/) {
+  *files.at<LaneMask>(slots[0]) =
+      Operation()(*files.at<LaneMask>(slots[1]), *files.at<LaneMask>(slots[2]));
 }
 
-void flip_mask(const Banks& banks, const Slot* slots, uint32_t flipped) {
-  *banks.at<LaneMask>(slots[0]) = *banks.at<LaneMask>(slots[1]) ^ flipped;
+void flip_mask(const RegisterFiles& files, const Slot* slots, uint32_t flipped) {
+  *files.at<LaneMask>(slots[0]) = *files.at<LaneMask>(slots[1]) ^ flipped;
 }
 
 Semantics predicate_logic(const Form& form) {
   const auto of = [](Compute compute, size_t inputs, uint32_t mode = 0) {
     return Semantics{compute, mode, {Width::kPredicate}, std::vector(inputs, Width::kPredicate)};
   };
-  if (form.is("mov")) return of(flip_mask, 1);
-  if (form.is("not")) return of(flip_mask, 1, kAllLanes);
-  if (form.is("and")) return of(combine_masks<std::bit_and<>>, 2);
-  if (form.is("or")) return of(combine_masks<std::bit_or<>>, 2);
-  if (form.is("xor")) return of(combine_masks<std::bit_xor<>>, 2);
+  if (form.is(Opcode::kMov)) return of(flip_mask, 1);
+  if (form.is(Opcode::kNot)) return of(flip_mask, 1, kAllLanes);
+  if (form.is(Opcode::kAnd)) return of(combine_masks<std::bit_and<>>, 2);
+  if (form.is(Opcode::kOr)) return of(combine_masks<std::bit_or<>>, 2);
+  if (form.is(Opcode::kXor)) return of(combine_masks<std::bit_xor<>>, 2);
   return {};
 }
 
@@ -92,8 +92,9 @@ Type as_integer(Type type) {
 Semantics move_semantics(Form& form) {
   const Type type = as_integer(form.type());
   if (type == Type::kPred) return predicate_logic(form);
-  if (form.is("selp")) return for_wrapping(type, []<class T>(T) { return lanewise<select<T>>(); });
-  if (!form.is("mov")) return {};
+  if (form.is(Opcode::kSelp))
+    return for_wrapping(type, []<class T>(T) { return lanewise<select<T>>(); });
+  if (!form.is(Opcode::kMov)) return {};
   if (type == Type::kB128) return lanewise<copy_vector<uint64_t, uint64_t, uint64_t>>();
   if (form.values_in(0) > 1 && form.values_in(1) > 1) {
     return bits_of(type) == 64 ? move_vector<uint64_t>(form) : move_vector<uint32_t>(form);

@@ -12,8 +12,8 @@ enum class PackedOperation : uint8_t {
   kDifference,
   kAverage,
   kDistance,
-  kLesser,
-  kGreater,
+  kSmaller,
+  kLarger,
   kEq,
   kNe,
   kLt,
@@ -45,9 +45,9 @@ Int128 apply(PackedOperation operation, Int128 a, Int128 b) {
       return (a + b + (a + b >= 0 ? 1 : 0)) >> 1;
     case PackedOperation::kDistance:
       return a < b ? b - a : a - b;
-    case PackedOperation::kLesser:
+    case PackedOperation::kSmaller:
       return std::min(a, b);
-    case PackedOperation::kGreater:
+    case PackedOperation::kLarger:
       return std::max(a, b);
     case PackedOperation::kEq:
       return a == b;
@@ -131,14 +131,15 @@ Options sources(int bits, Type a, Type b, uint32_t variant) {
 Semantics shifting(Form& form) {
   const auto clamps = form.take_one_of({"wrap", "clamp"});
   if (!clamps) return {};
-  const uint32_t variant = (form.is("vshl") ? kShiftsLeft : 0) | (*clamps != 0 ? kClampsCount : 0);
+  const uint32_t variant =
+      (form.is(Opcode::kVshl) ? kShiftsLeft : 0) | (*clamps != 0 ? kClampsCount : 0);
   return general<video_shift>({.source = form.type(1), .variant = variant}, {Type::kU32},
                               {Type::kU32, Type::kU32, type_if(form.take("add"), Type::kU32)});
 }
 
 Semantics video(Form& form) {
-  if (form.is("vshl") || form.is("vshr")) return shifting(form);
-  std::string_view stem = form.opcode().substr(1);
+  if (form.is(Opcode::kVshl) || form.is(Opcode::kVshr)) return shifting(form);
+  std::string_view stem = form.name().substr(1);
   const int bits = stem.ends_with('4') ? 8 : stem.ends_with('2') ? 16 : 32;
   if (bits != 32) stem.remove_suffix(1);
   const bool compares = stem == "set";
@@ -173,16 +174,17 @@ Semantics paired(Form& form, PackedOperation operation) {
 
 Semantics packed_integer_semantics(Form& form) {
   constexpr Type kWord = Type::kU32;
-  if (form.opcode().starts_with('v')) return video(form);
-  if (const auto operation = operation_named(form.opcode())) return paired(form, *operation);
-  if (form.is("cvt") && form.take("pack") && form.take("sat") && bits_of(form.type()) <= 16) {
+  if (form.name().starts_with('v')) return video(form);
+  if (const auto operation = operation_named(form.name())) return paired(form, *operation);
+  if (form.is(Opcode::kCvt) && form.take("pack") && form.take("sat") &&
+      bits_of(form.type()) <= 16) {
     return general<saturate_and_pack>({.source = form.type()}, {kWord},
                                       {kWord, kWord, type_if(bits_of(form.type()) < 16, kWord)});
   }
-  if (!form.is("dp4a") && !form.is("dp2a")) return {};
+  if (!form.is(Opcode::kDp4a) && !form.is(Opcode::kDp2a)) return {};
   const uint32_t variant = form.take_one_of({"lo", "hi"}) == 1U ? kUpperBytes : 0;
   return general<dot_product>(
-      sources(form.is("dp4a") ? 8 : 16, form.type(0), form.type(1), variant), {kWord},
+      sources(form.is(Opcode::kDp4a) ? 8 : 16, form.type(0), form.type(1), variant), {kWord},
       {kWord, kWord, kWord});
 }
 

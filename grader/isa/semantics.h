@@ -19,23 +19,23 @@ enum class Width : uint8_t {
   k64,         // 32 uint64_t, aligned to 32 bytes.
 };
 
-// Where a running instruction finds its operands: the top bits of a Slot pick the bank.
+// Where a running instruction finds its operands: the top bits of a Slot pick the register file.
 using Slot = uint32_t;
-constexpr int kBankShift = 30;
-constexpr Slot kSlotOffsetMask = (Slot{1} << kBankShift) - 1;
+constexpr int kFileShift = 30;
+constexpr Slot kSlotOffsetMask = (Slot{1} << kFileShift) - 1;
 
-struct Banks {
+struct RegisterFiles {
   std::byte* base[4];
 
   template <class T>
   [[nodiscard]] T* at(Slot slot) const {
-    return reinterpret_cast<T*>(base[slot >> kBankShift] + (slot & kSlotOffsetMask));
+    return reinterpret_cast<T*>(base[slot >> kFileShift] + (slot & kSlotOffsetMask));
   }
 };
 
 // `slots` holds the outputs, then the inputs. Every lane of every output is written, and an input
 // may share its slot with an output. Idle lanes hold garbage, which must not trap.
-using Compute = void (*)(const Banks& banks, const Slot* slots, uint32_t mode);
+using Compute = void (*)(const RegisterFiles& files, const Slot* slots, uint32_t mode);
 
 // Given some lanes of each input, the lanes of each output in which they reach every element.
 using Reach = void (*)(uint32_t mode, const LaneMask* inputs, LaneMask* outputs);

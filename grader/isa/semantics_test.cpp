@@ -48,11 +48,11 @@ TEST_CASE("only arithmetic on floats counts as flops") {
 TEST_CASE("results may overwrite their own inputs") {
   alignas(32) std::array<uint32_t, size_t{2} * kLanes> words{};
   for (uint32_t i = 0; i < words.size(); ++i) words[i] = i;
-  const Banks banks{{reinterpret_cast<std::byte*>(words.data())}};
+  const RegisterFiles files{{reinterpret_cast<std::byte*>(words.data())}};
   const Slot swapped[] = {0, 128, 128, 0};
   const Semantics move = semantics_of(instruction("mov.v2.b32 {r,r}, {r,r}")).value_or(Semantics{});
   REQUIRE((move.compute != nullptr));
-  move.compute(banks, swapped, move.mode);
+  move.compute(files, swapped, move.mode);
   for (uint32_t i = 0; i < words.size(); ++i) CHECK(words[i] == (i ^ 32));
 }
 

@@ -37,7 +37,8 @@ struct Product {
 
 // Calls visit(index in a row-major matrix, bits) for each element.
 template <class Visit>
-void read_fragment(const Banks& banks, const Slot* slots, const Fragment& fragment, Visit visit) {
+void read_fragment(const RegisterFiles& files, const Slot* slots, const Fragment& fragment,
+                   Visit visit) {
   const int bits = bits_of(fragment.type());
   const Cell origin = fragment.cell(0, 0);
   std::array<int, kLanes> lane_offsets{};
@@ -51,14 +52,14 @@ void read_fragment(const Banks& banks, const Slot* slots, const Fragment& fragme
     const Cell first = fragment.cell(0, element);
     for (int lane = 0; lane < kLanes; ++lane) {
       const uint64_t word =
-          bits == 64 ? banks.at<uint64_t>(slot)[lane] : banks.at<uint32_t>(slot)[lane];
+          bits == 64 ? files.at<uint64_t>(slot)[lane] : files.at<uint32_t>(slot)[lane];
       visit(first.row * fragment.columns() + first.column + lane_offsets[lane],
             word >> shift & low_bits(bits));
     }
   }
 }
 
-void write_fragment(const Banks& banks, const Slot* slots, const Fragment& fragment,
+void write_fragment(const RegisterFiles& files, const Slot* slots, const Fragment& fragment,
                     const uint64_t* matrix) {
   for (int element = 0; element < fragment.elements(); ++element) {
     const Slot slot = slots[element / fragment.per_register()];
@@ -67,19 +68,19 @@ void write_fragment(const Banks& banks, const Slot* slots, const Fragment& fragm
       const Cell cell = fragment.cell(lane, element);
       const uint64_t bits = matrix[cell.row * fragment.columns() + cell.column];
       if (fragment.type() == Type::kF64)
-        banks.at<uint64_t>(slot)[lane] = bits;
+        files.at<uint64_t>(slot)[lane] = bits;
       else if (upper_half)
-        banks.at<uint32_t>(slot)[lane] |= bits << 16;
+        files.at<uint32_t>(slot)[lane] |= bits << 16;
       else
-        banks.at<uint32_t>(slot)[lane] = static_cast<uint32_t>(bits);
+        files.at<uint32_t>(slot)[lane] = static_cast<uint32_t>(bits);
     }
   }
 }
 
 // The operands of one product. `d` starts as C.
 struct Operands {
-  Operands(const Banks& warp, const Slot* all_slots, uint32_t mode)
-      : banks(warp),
+  Operands(const RegisterFiles& warp, const Slot* all_slots, uint32_t mode)
+      : files(warp),
         slots(all_slots),
         product(std::bit_cast<Product>(mode)),
         shape(product.shape()),
@@ -91,11 +92,11 @@ struct Operands {
   void read(int operand, Visit visit) const {
     const Slot* first = slots;
     for (int i = 0; i < operand; ++i) first += fragments[i].registers();
-    read_fragment(banks, first, fragments[operand], visit);
+    read_fragment(files, first, fragments[operand], visit);
   }
-  void write() const { write_fragment(banks, slots, fragments[0], d.data()); }
+  void write() const { write_fragment(files, slots, fragments[0], d.data()); }
 
-  const Banks& banks;
+  const RegisterFiles& files;
   const Slot* slots;
   Product product;
   MatrixShape shape;
@@ -103,8 +104,8 @@ struct Operands {
   std::array<uint64_t, 256> d{};
 };
 
-void multiply_integers(const Banks& banks, const Slot* slots, uint32_t mode) {
-  Operands in(banks, slots, mode);
+void multiply_integers(const RegisterFiles& files, const Slot* slots, uint32_t mode) {
+  Operands in(files, slots, mode);
   std::array<std::array<int16_t, kLargestMatrix>, 2> factors{};
   for (int i = 0; i < 2; ++i) {
     const Type type = in.fragments[i + 1].type();
@@ -128,8 +129,8 @@ void multiply_integers(const Banks& banks, const Slot* slots, uint32_t mode) {
   in.write();
 }
 
-void multiply_doubles(const Banks& banks, const Slot* slots, uint32_t mode) {
-  Operands in(banks, slots, mode);
+void multiply_doubles(const RegisterFiles& files, const Slot* slots, uint32_t mode) {
+  Operands in(files, slots, mode);
   std::array<std::array<double, kLargestFloatMatrix>, 2> factors{};
   for (int i = 0; i < 2; ++i) {
     in.read(i + 1,
@@ -225,8 +226,8 @@ void multiply_tile_row(Operands& in, const Factor& a, const Factor& b, Cell corn
   }
 }
 
-void multiply_floats(const Banks& banks, const Slot* slots, uint32_t mode) {
-  Operands in(banks, slots, mode);
+void multiply_floats(const RegisterFiles& files, const Slot* slots, uint32_t mode) {
+  Operands in(files, slots, mode);
   const Factor a(in, 1);
   const Factor b(in, 2);
   // These two kinds of product are each issued as two instructions. The second adds C afterwards.
@@ -250,11 +251,11 @@ void multiply_floats(const Banks& banks, const Slot* slots, uint32_t mode) {
   in.write();
 }
 
-void transpose(const Banks& banks, const Slot* slots, uint32_t /*mode*/) {
+void transpose(const RegisterFiles& files, const Slot* slots, uint32_t /*mode*/) {
   std::array<uint16_t, 64> from{}, to{};
-  std::memcpy(from.data(), banks.at<uint32_t>(slots[1]), sizeof from);
+  std::memcpy(from.data(), files.at<uint32_t>(slots[1]), sizeof from);
   for (size_t i = 0; i < to.size(); ++i) to[i] = from[i % 8 * 8 + i / 8];
-  std::memcpy(banks.at<uint32_t>(slots[0]), to.data(), sizeof to);
+  std::memcpy(files.at<uint32_t>(slots[0]), to.data(), sizeof to);
 }
 
 // An element of D depends on a row of A, a column of B and its own element of C.
@@ -337,8 +338,9 @@ Semantics product_semantics(Form& form) {
 Semantics tensor_semantics(Form& form) {
   if (!form.take("sync")) return {};
   form.take("aligned");
-  if (form.is("mma") || (form.is("wmma") && form.take("mma"))) return product_semantics(form);
-  if (!form.is("movmatrix") || !form.take("m8n8") || !form.take("trans")) return {};
+  if (form.is(Opcode::kMma) || (form.is(Opcode::kWmma) && form.take("mma")))
+    return product_semantics(form);
+  if (!form.is(Opcode::kMovmatrix) || !form.take("m8n8") || !form.take("trans")) return {};
   return {.compute = transpose,
           .outputs = {Width::k32},
           .inputs = {Width::k32},

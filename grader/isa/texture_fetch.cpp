@@ -206,13 +206,14 @@ class Sampler {
 
 std::optional<TextureFetch> texture_fetch_of(const ptx::Instruction& instruction) {
   Form form(instruction);
-  if (!form.is("tex") && !form.is("tld4")) return std::nullopt;
+  if (!form.is(Opcode::kTex) && !form.is(Opcode::kTld4)) return std::nullopt;
   const auto geometry = form.take_one_of({"1d", "2d", "3d", "a1d", "a2d"});
   if (!geometry || !form.take("v4") || bits_of(form.type()) != 32) return std::nullopt;
   TextureFetch fetch{.dimensions = static_cast<int>(*geometry % 3 + 1),
                      .layered = *geometry >= 3,
                      .integer_coordinates = form.type(1) == Type::kS32};
-  if (form.is("tld4")) fetch.gathered_channel = form.take_one_of({"r", "g", "b", "a"}).value_or(0);
+  if (form.is(Opcode::kTld4))
+    fetch.gathered_channel = form.take_one_of({"r", "g", "b", "a"}).value_or(0);
   // Any further operand is an offset or a depth to compare with.
   const size_t operands = 2 + form.take_one_of({"base", "level", "grad"}).value_or(0);
   const bool well_formed = instruction.operands.size() == operands && form.values_in(0) == 4 &&

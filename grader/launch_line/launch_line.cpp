@@ -8,9 +8,9 @@
 #include <cstring>
 #include <optional>
 
-#include "analysis/occupancy.h"
-#include "analysis/simulated_device.h"
 #include "report/names.h"
+#include "simulated_gpu/occupancy.h"
+#include "simulated_gpu/simulated_device.h"
 #include "support/error.h"
 #include "support/expression.h"
 #include "support/text.h"
@@ -149,7 +149,7 @@ std::string parameter_name(const std::string& code, const std::string& kernel, s
 
 CompiledPtx compiled(const std::string& code, const LaunchLine& line, Build build) {
   CompiledPtx ptx = compile_to_ptx({line.file_name, code, {line.kernel}, {}}, build);
-  if (ptx.status != CompiledPtx::Status::kCompiled) {
+  if (ptx.status != BuildStatus::kCompiled) {
     throw Error("the code does not compile:\n" + ptx.diagnostics);
   }
   if (ptx.kernels.at(0).entry.empty()) throw Error("the code has no kernel " + line.kernel);
@@ -164,9 +164,8 @@ void add_resources(const std::string& code, const LaunchLine& line, LaunchReport
     report.resources = KernelResources{.registers = whole_number(stated->second)};
   } else {
     const CompiledPtx ptx = compiled(code, line, Build::kOptimised);
-    report.resources = kernel_resources(ptx.ptx, ptx.kernels[0].entry);
+    report.resources = ptx.resources.at(ptx.kernels[0].entry);
   }
-  if (!report.resources) throw Error("ptxas rejects the kernel " + line.kernel);
   report.occupancy =
       occupancy_of(*report.resources, line.block.volume(), report.shared_bytes, line.profile);
 }
@@ -213,9 +212,7 @@ LaunchLineRun run_launch_line(const std::string& code, const LaunchLine& line,
     throw Error(fmt::format("{} takes {}, and the launch gives {}", line.kernel,
                             counted(kernel.parameters.size(), "argument"), line.arguments.size()));
   }
-  SimulatedDevice device({.profile = line.profile,
-                          .merge_shared_accesses = line.build == Build::kOptimised,
-                          .trace = options.trace});
+  SimulatedDevice device({.profile = line.profile, .trace = options.trace});
   Launch launch{device.load_module(ptx.ptx), kernel.entry, line.grid, line.block,
                 line.shared_bytes};
   std::vector<Buffer> buffers;

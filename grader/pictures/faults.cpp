@@ -9,15 +9,15 @@
 namespace grader::pictures {
 namespace {
 
-void draw_racer(Canvas& canvas, const RacingAccess& access, double centre, Point target) {
+void draw_racer(Canvas& canvas, const Actor& actor, double centre, Point target) {
   const Box card{centre - 125, 10, 250, 72};
-  const char* verb = access.kind == AccessKind::kLoad    ? "reads"
-                     : access.kind == AccessKind::kStore ? "writes"
-                                                         : "updates";
+  const char* verb = actor.access == AccessKind::kLoad    ? "reads"
+                     : actor.access == AccessKind::kStore ? "writes"
+                                                          : "updates";
   canvas.box(card, "plain");
-  canvas.text({centre, 28}, fmt::format("line {} {}", access.where.line, verb), "title");
-  canvas.text({centre, 50}, "thread " + coordinates(access.thread));
-  canvas.text({centre, 68}, "of block " + coordinates(access.block), "soft");
+  canvas.text({centre, 28}, fmt::format("line {} {}", actor.where.line, verb), "title");
+  canvas.text({centre, 50}, "thread " + coordinates(actor.thread));
+  canvas.text({centre, 68}, "of block " + coordinates(actor.block), "soft");
   canvas.wire(card.bottom(), target, "clash");
 }
 
@@ -32,22 +32,22 @@ std::string coordinates(Dim3 index) {
   return index.y != 0 ? fmt::format("({}, {})", index.x, index.y) : std::to_string(index.x);
 }
 
-Picture draw_race(const Race& race) {
+Picture draw_race(const Finding& race) {
   constexpr double kCell = 44;
   constexpr double kTop = 146;
   constexpr double kCentre = kWidth / 2;
   Canvas canvas;
-  draw_racer(canvas, race.first, 170, {kCentre - 8, kTop});
-  draw_racer(canvas, race.second, kWidth - 170, {kCentre + 8, kTop});
+  draw_racer(canvas, race.actor, 170, {kCentre - 8, kTop});
+  draw_racer(canvas, race.other_actor, kWidth - 170, {kCentre + 8, kTop});
   canvas.line({{300, 56}, {kWidth - 300, 56}}, "guide");
   canvas.text({kCentre, 42}, "which is first?", "alarm strong");
   for (int i = -6; i <= 6; ++i) canvas.box({kCentre + (i - 0.5) * kCell, kTop, kCell, 30}, "plain");
   canvas.box({kCentre - kCell / 2, kTop, kCell, 30}, "waste");
   canvas.text({kCentre, kTop + 48},
-              fmt::format("byte {} of {}, in {} memory", with_commas(race.offset),
-                          race.variable.substr(0, 50),
-                          race.space == MemorySpace::kShared ? "shared" : "global"));
-  const bool same_block = race.first.block == race.second.block;
+              fmt::format("byte {} of {}, in {} memory", with_commas(race.place.offset),
+                          race.place.variable.substr(0, 50),
+                          race.place.space == MemorySpace::kShared ? "shared" : "global"));
+  const bool same_block = race.actor.block == race.other_actor.block;
   return canvas.finish(
       "Two threads meet at one address, in no fixed order",
       same_block ? "No barrier stands between the two accesses, so either may come first."

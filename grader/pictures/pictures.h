@@ -23,7 +23,7 @@ constexpr size_t kStepsPerTimeline = 24;
 Picture draw_timeline(const WarpTimeline& timeline, size_t first,
                       const std::vector<std::string>& source);
 
-Picture draw_race(const Race& race);
+Picture draw_race(const Finding& race);
 Picture draw_output_map(const OutputMap& map);
 
 // Empty when no kernel both computes and touches global memory.

@@ -48,9 +48,9 @@ Operand InstructionParser::parse_guard() {
   return guard;
 }
 
-Instruction InstructionParser::parse(std::string_view opcode) {
-  Instruction instruction;
-  instruction.opcode = opcode;
+Instruction InstructionParser::parse(std::string_view name) {
+  const Opcode opcode = opcode_named(name);
+  Instruction instruction{opcode, std::string(name)};
   instruction.modifiers.reserve(2);
   instruction.operands.reserve(3);
   literal_type_ = {};
@@ -62,17 +62,17 @@ Instruction InstructionParser::parse(std::string_view opcode) {
     instruction.modifiers.emplace_back(modifier);
   }
 
-  if (opcode == "call") {
+  if (opcode == Opcode::kCall) {
     parse_call(instruction);
-  } else if (opcode == "bra") {
+  } else if (opcode == Opcode::kBra) {
     parse_jump(instruction);
-  } else if (opcode == "brx") {
+  } else if (opcode == Opcode::kBrx) {
     parse_indexed_jump(instruction);
   } else if (!lexer_.at(';')) {
     const std::string_view last_type = literal_type_;
     do {
       // Its last type is that of its last operand alone.
-      if (opcode == "slct")
+      if (opcode == Opcode::kSlct)
         literal_type_ = instruction.operands.size() < 3 ? first_type : last_type;
       instruction.operands.push_back(parse_operand());
     } while (lexer_.accept(','));

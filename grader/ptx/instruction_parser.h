@@ -20,7 +20,7 @@ class InstructionParser {
 
   Operand parse_guard();
   // From after the opcode up to and including the semicolon.
-  Instruction parse(std::string_view opcode);
+  Instruction parse(std::string_view name);
 
  private:
   void parse_call(Instruction& instruction);

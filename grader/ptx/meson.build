@@ -6,6 +6,7 @@ ptx_lib = static_library(
   'instruction_parser.cpp',
   'lexer.cpp',
   'module.cpp',
+  'opcode.cpp',
   'scopes.cpp',
   dependencies: [base_dep, headers['usual']],
 )

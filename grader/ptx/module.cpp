@@ -145,7 +145,7 @@ bool Instruction::has(std::string_view modifier) const {
 }
 
 std::string Instruction::mnemonic() const {
-  std::string text = opcode;
+  std::string text = name;
   for (const std::string& modifier : modifiers) text.append(".").append(modifier);
   return text;
 }

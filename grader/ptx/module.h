@@ -1,12 +1,15 @@
 // A PTX module as written, with names resolved and nothing interpreted.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "ptx/opcode.h"
 
 namespace grader::ptx {
 
@@ -15,7 +18,7 @@ enum class Space : uint8_t { kGlobal, kConstant, kShared, kLocal, kParam };
 struct Position {
   int file = 0, line = 0, column = 0;
 
-  bool operator==(const Position&) const = default;
+  auto operator<=>(const Position&) const = default;
 };
 
 struct Operand {
@@ -41,7 +44,8 @@ struct Operand {
 // A call always has three operands: a list of results, the callee, and a list of arguments.
 // brx.idx has two: the index and a list of labels.
 struct Instruction {
-  std::string opcode;                  // "ld"
+  Opcode opcode = Opcode::kOther;
+  std::string name;                    // "ld"
   std::vector<std::string> modifiers;  // "global", "v4", "f32"; also "shared::cta"
   std::vector<Operand> operands;
   std::optional<Operand> guard;

@@ -50,4 +50,17 @@ struct Counts {
   bool operator==(const Counts&) const = default;
 };
 
+// What a program's CUDA calls did on the host's side.
+struct HostCounts {
+  uint64_t allocations = 0, peak_device_bytes = 0, peak_pinned_bytes = 0, leaked_bytes = 0;
+  uint64_t mapped_bytes = 0;  // Of the managed and pinned memory that kernels could use.
+  uint64_t copies = 0, uploaded_bytes = 0, downloaded_bytes = 0, pageable_bytes = 0;
+  uint64_t overlapped_bytes = 0;  // Of the copies that a GPU could run beside a kernel.
+  uint64_t rearranged_bytes = 0;  // Of the argument arrays that the host repacked for a copy.
+  uint64_t synchronizations = 0, library_calls = 0;
+
+  [[nodiscard]] uint64_t copied_bytes() const { return uploaded_bytes + downloaded_bytes; }
+  [[nodiscard]] uint64_t serial_bytes() const { return copied_bytes() - overlapped_bytes; }
+};
+
 }  // namespace grader

@@ -66,6 +66,18 @@ struct OutputMap {
   std::string cells;                         // Row by row.
 };
 
+// All that one case showed in one build.
+struct CaseRun {
+  CaseOutcome outcome;
+  std::vector<LaunchReport> launches;
+  std::optional<OutputMap> output_map;
+  std::string host_printed;  // Includes what its kernels printed.
+};
+
+// The optimiser invents and hides these, so only the debug build can prove one.
+bool needs_confirming(const Finding& finding);
+Status status_from(const std::vector<Finding>& findings);
+
 struct ExerciseResult {
   std::string exercise;
   std::string file_name;  // What findings call the submission.

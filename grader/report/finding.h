@@ -1,28 +1,20 @@
-// Something wrong with a program, tied to the source lines that show it.
+// Something wrong with a program, as data: its cause, and the lines, threads and memory that show
+// it. Only views turn it into a sentence.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
+
+#include "report/cause.h"
 
 namespace grader {
 
-enum class FindingKind {
-  kOutOfBounds,
-  kMisaligned,
-  kInvalidPointer,
-  kUninitialized,
-  kRace,
-  kBarrierDivergence,
-  kDeadlock,
-  kInvalidLaunch,
-  kApiError,
-  kLeak,
-  kWrongResult,
-  kUnsupported,
-  kOverLimit,
-  kAssertion,
-};
-
 enum class Severity { kError, kWarning };
+enum class MemorySpace : uint8_t { kGlobal, kShared, kLocal, kConstant, kTexture };
+enum class AccessKind : uint8_t { kLoad, kStore, kAtomic };
+// Where an uninitialised value came to matter.
+enum class ValueUse : uint8_t { kBranch, kAddress, kSize, kStore, kUpdate, kArrivals, kWait };
 
 struct SourceLine {
   std::string file;  // As the compiler was given it.
@@ -31,12 +23,55 @@ struct SourceLine {
   bool operator==(const SourceLine&) const = default;
 };
 
+struct Dim3 {
+  uint32_t x = 1, y = 1, z = 1;
+
+  [[nodiscard]] uint64_t volume() const { return uint64_t{x} * y * z; }
+  bool operator==(const Dim3&) const = default;
+};
+
+// A thread of a launch, or the host, and the access that it made.
+struct Actor {
+  Dim3 block, thread;
+  AccessKind access = AccessKind::kLoad;
+  SourceLine where;
+
+  bool operator==(const Actor&) const = default;
+};
+
+// An address, as an offset into the buffer or variable that it is in or has strayed from.
+struct Place {
+  std::string variable;
+  MemorySpace space = MemorySpace::kGlobal;
+  uint64_t size = 0;  // Of the whole variable.
+  int64_t offset = 0;
+  uint32_t element_bytes = 1;
+
+  bool operator==(const Place&) const = default;
+};
+
+// Each cause sets only the facts that apply to it.
 struct Finding {
-  FindingKind kind = FindingKind::kWrongResult;
+  Cause cause = Cause::kTestFailed;
+  FindingKind kind = kind_of(cause);
   Severity severity = Severity::kError;
   SourceLine where;
-  SourceLine other;  // The second access of a race, the use of an unwritten value, and the like.
-  std::string message;
+  SourceLine other;  // The second access of a race, the use of an uninitialised value, and so on.
+
+  Dim3 grid, block;  // The launch's sizes.
+  Actor actor, other_actor;
+  Place place;
+  ValueUse use = ValueUse::kBranch;
+  std::string destination;  // The variable that an uninitialised value was stored in.
+
+  std::string call;                  // The CUDA call at fault, or the kernel that it launched.
+  std::optional<std::string> error;  // Set when that call failed: the name of its code, if any.
+  std::string name;                  // Of the function, argument, instruction or measure concerned.
+  uint64_t amount = 0, limit = 0;
+  double measured = 0, cap = 0;
+  std::string quoted;  // The words of a test, an assertion, an exercise's author or a driver.
+
+  bool operator==(const Finding&) const = default;
 };
 
 }  // namespace grader

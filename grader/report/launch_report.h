@@ -15,16 +15,6 @@ namespace grader {
 // The generation of GPU whose rules price an access.
 enum class Profile { kModern, kGt200, kG80 };
 
-struct Dim3 {
-  uint32_t x = 1, y = 1, z = 1;
-
-  [[nodiscard]] uint64_t volume() const { return uint64_t{x} * y * z; }
-  bool operator==(const Dim3&) const = default;
-};
-
-enum class MemorySpace : uint8_t { kGlobal, kShared, kLocal, kConstant, kTexture };
-enum class AccessKind : uint8_t { kLoad, kStore, kAtomic };
-
 // One request, lane by lane: what feedback quotes and pictures draw.
 struct WarpAccess {
   MemorySpace space = MemorySpace::kGlobal;
@@ -54,6 +44,9 @@ struct LineReport {
   std::vector<WarpAccess> trace;
 };
 
+// Adds each line's counts to those of the same line. Both lists are sorted by file and line.
+void merge_lines(std::vector<LineReport>& into, const std::vector<LineReport>& more);
+
 // With tracing on: the lanes that one warp of the first block had active, line after line.
 struct WarpTimeline {
   struct Step {
@@ -62,20 +55,6 @@ struct WarpTimeline {
   };
   uint32_t warp = 0;
   std::vector<Step> steps;
-};
-
-// One side of a race, for pictures.
-struct RacingAccess {
-  SourceLine where;
-  AccessKind kind = AccessKind::kLoad;
-  Dim3 block, thread;
-};
-
-struct Race {
-  std::string variable;
-  MemorySpace space = MemorySpace::kShared;
-  uint64_t offset = 0;
-  RacingAccess first, second;
 };
 
 // From ptxas.
@@ -111,7 +90,7 @@ struct LaunchReport {
   Counts counts;
   std::vector<LineReport> lines;  // By file and line.
   std::vector<Finding> findings;
-  std::vector<Race> races;  // One for each finding of that kind, in the same order.
+
   std::vector<WarpTimeline> timelines;
   std::string printed;  // By printf and failed assertions.
 
@@ -127,6 +106,8 @@ struct LaunchReport {
   // Filled in by callers that asked ptxas.
   std::optional<KernelResources> resources;
   std::optional<Occupancy> occupancy;
+
+  [[nodiscard]] const Finding* first_race() const;  // Null when there is none.
 };
 
 }  // namespace grader

@@ -2,9 +2,10 @@ report_dep = declare_dependency(
   link_with: static_library(
     'report',
     'counts.cpp',
-    'json.cpp',
+    'exercise_result.cpp',
+    'launch_report.cpp',
     'names.cpp',
-    dependencies: [base_dep, json_dep, headers['usual']],
+    dependencies: [base_dep, headers['usual']],
   ),
   dependencies: base_dep,
 )

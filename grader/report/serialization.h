@@ -1,7 +1,8 @@
-// Reports as bytes, to pass between two processes of the same build. It is not a stored format.
+// Plain data as bytes, for the cache and between two processes of one build. No user keeps these.
 #pragma once
 
 #include <cstring>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -21,27 +22,23 @@ namespace grader {
   }
 
 GRADER_ENCODED_MEMBERS(SourceLine, file, line)
-GRADER_ENCODED_MEMBERS(Finding, kind, severity, where, other, message)
+GRADER_ENCODED_MEMBERS(Actor, block, thread, access, where)
+GRADER_ENCODED_MEMBERS(Place, variable, space, size, offset, element_bytes)
+GRADER_ENCODED_MEMBERS(Finding, cause, kind, severity, where, other, grid, block, actor,
+                       other_actor, place, use, destination, call, error, name, amount, limit,
+                       measured, cap, quoted)
 GRADER_ENCODED_MEMBERS(WarpAccess, space, kind, variable, block, warp, lanes, bytes_per_lane,
                        offsets, cost, ideal_cost)
 GRADER_ENCODED_MEMBERS(LineReport, where, counts, worst_global, worst_shared, divergent_branch,
                        trace)
 GRADER_ENCODED_MEMBERS(WarpTimeline, warp, steps)
-GRADER_ENCODED_MEMBERS(RacingAccess, where, kind, block, thread)
-GRADER_ENCODED_MEMBERS(Race, variable, space, offset, first, second)
 GRADER_ENCODED_MEMBERS(Occupancy, resident_blocks, resident_warps, max_warps, limited_by)
-GRADER_ENCODED_MEMBERS(LaunchReport, kernel, grid, block, end, counts, lines, findings, races,
-                       timelines, printed, shared_bytes, divergent_warps, busiest_warp_instructions,
+GRADER_ENCODED_MEMBERS(LaunchReport, kernel, grid, block, end, counts, lines, findings, timelines,
+                       printed, shared_bytes, divergent_warps, busiest_warp_instructions,
                        busiest_block_instructions, depth, load_use_distance, resources, occupancy)
 GRADER_ENCODED_MEMBERS(CaseOutcome, name, kind, hidden, status, findings, measures)
-GRADER_ENCODED_MEMBERS(LectureLink, lecture, section)
-GRADER_ENCODED_MEMBERS(LineCost, where, value, headline, detail)
-GRADER_ENCODED_MEMBERS(MetricResult, name, measure, unit, value, target, naive, higher_is_better,
-                       met, blocked_by, weight, points, advice, link, lines)
 GRADER_ENCODED_MEMBERS(OutputMap, buffer, rows, columns, cell_rows, cell_columns, cells)
-GRADER_ENCODED_MEMBERS(ExerciseResult, exercise, file_name, status, score, message, diagnostics,
-                       profile, seed, toolkit, open_cases_only, cases, failed_case, findings,
-                       launches, metrics, output_map)
+GRADER_ENCODED_MEMBERS(CaseRun, outcome, launches, output_map, host_printed)
 
 class Encoder {
  public:
@@ -56,6 +53,8 @@ class Encoder {
   void put(const T& value) {
     if constexpr (std::is_trivially_copyable_v<T>) {
       bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (requires { value.second; }) {
+      (*this)(value.first, value.second);
     } else if constexpr (requires { value.size(); }) {
       put(value.size());
       for (const auto& item : value) put(item);
@@ -70,7 +69,7 @@ class Encoder {
     put(text.size());
     bytes_ += text;
   }
-  void put(const Measures::value_type& measure) { (*this)(measure.first, measure.second); }
+  void put(const std::filesystem::path& path) { put(path.native()); }
 
   std::string bytes_;
 };
@@ -84,7 +83,6 @@ class Decoder {
   void operator()(T&... values) {
     (get(values), ...);
   }
-  [[nodiscard]] bool finished() const { return rest_.empty(); }
 
  private:
   template <class T>
@@ -99,6 +97,8 @@ class Decoder {
       std::memcpy(&value, take(sizeof value).data(), sizeof value);
     } else if constexpr (requires { value.emplace_back(); }) {
       for (auto left = next<size_t>(); left > 0; --left) get(value.emplace_back());
+    } else if constexpr (requires { typename T::mapped_type; }) {
+      for (auto left = next<size_t>(); left > 0; --left) get(value[next<typename T::key_type>()]);
     } else if constexpr (requires { value.has_value(); }) {
       value.reset();
       if (next<bool>()) value = next<typename T::value_type>();
@@ -107,9 +107,7 @@ class Decoder {
     }
   }
   void get(std::string& text) { text = take(next<size_t>()); }
-  void get(Measures& measures) {
-    for (auto left = next<size_t>(); left > 0; --left) get(measures[next<std::string>()]);
-  }
+  void get(std::filesystem::path& path) { path = next<std::string>(); }
   std::string_view take(size_t count) {
     if (count > rest_.size()) throw Error("a report was cut short");
     const std::string_view taken = rest_.substr(0, count);
@@ -119,5 +117,17 @@ class Decoder {
 
   std::string_view rest_;
 };
+
+template <class... T>
+std::string serialize(const T&... values) {
+  Encoder encode;
+  encode(values...);
+  return encode.bytes();
+}
+
+template <class... T>
+void deserialize(std::string_view bytes, T&... values) {
+  Decoder{bytes}(values...);
+}
 
 }  // namespace grader

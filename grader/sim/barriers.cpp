@@ -1,7 +1,5 @@
 #include "sim/barriers.h"
 
-#include <fmt/core.h>
-
 #include "sim/paths.h"
 
 namespace grader::sim {
@@ -16,7 +14,7 @@ uint64_t reduced(const Barrier& barrier, BarrierMode mode) {
 
 void resume(Warp& warp, const Barrier& barrier) {
   for (Path& path : warp.paths) {
-    const Block& block = path.frame->function->blocks[path.block];
+    const BasicBlock& block = path.frame->function->blocks[path.block];
     const Op& op = block.ending;
     if (op.outputs != 0) {
       for_each_lane(path.lanes, [&](int lane) {
@@ -34,19 +32,14 @@ void resume(Warp& warp, const Barrier& barrier) {
 
 void report_exited_threads(Execution& execution, const ThreadBlock& block, Site site) {
   if (!execution.findings.is_new(FindingKind::kBarrierDivergence, site)) return;
+  const Actor thread = execution.findings.thread(block.index, *block.first_exited);
   if (block.exit_bypass != nullptr && block.exit_bypass->bypassed_barrier == site) {
-    return execution.findings.add(
-        FindingKind::kBarrierDivergence, site, block.exit_bypass->ending.step->site,
-        fmt::format("{} goes round this barrier and on with the loop while others wait at it; move "
-                    "it out of the condition",
-                    execution.findings.thread(block.index, *block.first_exited)));
+    return execution.findings.add(site, block.exit_bypass->ending.step->site,
+                                  {.cause = Cause::kSkippedBarrier, .actor = thread});
   }
   execution.findings.add(
-      FindingKind::kBarrierDivergence, site, block.exit_site,
-      fmt::format("{} ended without reaching this barrier. Today's GPUs tolerate that, but CUDA "
-                  "requires every thread of a block to reach it",
-                  execution.findings.thread(block.index, *block.first_exited)),
-      Severity::kWarning);
+      site, block.exit_site,
+      {.cause = Cause::kExitBeforeBarrier, .severity = Severity::kWarning, .actor = thread});
 }
 
 uint64_t number_of(const ThreadBlock& block, const Barrier& barrier) {
@@ -88,11 +81,10 @@ void release_if_complete(Execution& execution, ThreadBlock& block, Barrier& barr
 void report_other_barrier(Execution& execution, const Barrier& barrier, Site site, int lane) {
   if (!execution.findings.is_new(FindingKind::kBarrierDivergence, site, barrier.site)) return;
   execution.findings.add(
-      FindingKind::kBarrierDivergence, barrier.site, site,
-      fmt::format("{} waits at this barrier while {} waits at the one on line {}; all threads of a "
-                  "block must reach the same one",
-                  execution.findings.thread(execution.warp->block->index, barrier.first_thread),
-                  execution.thread(lane), execution.findings.line(site).line));
+      barrier.site, site,
+      {.cause = Cause::kDifferentBarriers,
+       .actor = execution.findings.thread(execution.warp->block->index, barrier.first_thread),
+       .other_actor = execution.thread(lane, {}, site)});
 }
 
 }  // namespace
@@ -108,15 +100,14 @@ void arrive_at_barrier(Execution& execution) {
     const int lane = first_lane(path.lanes);
     const Site site = execution.site_of(*op.step);
     const auto operand = [&](size_t index) {
-      return execution.banks.at<uint32_t>(op.input(index));
+      return execution.files.at<uint32_t>(op.input(index));
     };
     if (barrier == nullptr) barrier = &block.barriers[operand(0)[lane] % block.barriers.size()];
     if (barrier->threads == 0) {
       barrier->expected_warps = (operand(1)[lane] + kLanes - 1) / kLanes;
       barrier->site = site;
       barrier->first_thread = warp.index * kLanes + lane;
-    } else if (site != barrier->site && barrier->expected_warps == 0 &&
-               (op.step->source->opcode == "bar" || op.step->source->has("aligned"))) {
+    } else if (site != barrier->site && barrier->expected_warps == 0 && op.step->source.aligned) {
       report_other_barrier(execution, *barrier, site, lane);
     }
     barrier->threads += std::popcount(path.lanes);
@@ -149,10 +140,9 @@ void report_stuck_barrier(Execution& execution, const ThreadBlock& block) {
     other = stuck->site;
     stuck = &barrier;
   }
-  execution.findings.stop(
-      LaunchEnd::kDeadlock, FindingKind::kDeadlock, stuck->site, other,
-      fmt::format("{} waits at this barrier for threads that will never reach it",
-                  execution.findings.thread(block.index, stuck->first_thread)));
+  execution.findings.stop(LaunchEnd::kDeadlock, stuck->site, other,
+                          {.cause = Cause::kStuckBarrier,
+                           .actor = execution.findings.thread(block.index, stuck->first_thread)});
 }
 
 }  // namespace grader::sim

@@ -1,8 +1,7 @@
 #include "sim/calls.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <cstring>
 
 #include "sim/addresses.h"
 #include "sim/ops/ops.h"
@@ -16,11 +15,36 @@ constexpr uint32_t kMaxStackBytes = 512 << 10;
 
 void require_stack(Execution& execution, const Frame& frame, uint64_t end, Site site, int lane) {
   if (frame.depth < kMaxCallDepth && end <= kMaxStackBytes) return;
-  execution.findings.stop(
-      LaunchEnd::kOverLimit, FindingKind::kOverLimit, site, kNoSite,
-      fmt::format("{} overflows its stack in {}: a thread may nest {} calls and use {} KiB",
-                  execution.thread(lane), function_name(frame.function->source->name),
-                  kMaxCallDepth, kMaxStackBytes >> 10));
+  execution.findings.stop(LaunchEnd::kOverLimit, site, kNoSite,
+                          {.cause = Cause::kStackOverflow,
+                           .actor = execution.thread(lane),
+                           .name = function_name(frame.function->name),
+                           .amount = kMaxStackBytes,
+                           .limit = kMaxCallDepth});
+}
+
+uint64_t value_at_launch(const Execution& execution, const Value& value) {
+  if (value.kind == Value::Kind::kSymbol)
+    return execution.module.symbol(value.symbol).address + value.bits;
+  if (value.kind != Value::Kind::kArgument) return value.bits;
+  uint64_t bits = 0;
+  std::memcpy(&bits, execution.module.symbol(kParameterBuffer).data + value.bits,
+              value.argument_bytes);
+  return static_cast<uint64_t>(isa::extend(bits, 8 * value.argument_bytes, value.argument_signed));
+}
+
+Frame* make_frame(Execution& execution, const Function& function) {
+  ZeroedArray<std::byte>& constants = execution.functions[function.number].constants;
+  if (!constants) {
+    constants = ZeroedArray<std::byte>(function.constant_bytes);
+    for (const auto& [value, offset] : function.constants)
+      broadcast(constants.data() + offset, value.width, value_at_launch(execution, value));
+  }
+  execution.frames.push_back(
+      std::make_unique<Frame>(Frame{.function = &function,
+                                    .constants = constants.data(),
+                                    .registers = ZeroedArray<std::byte>(function.frame_bytes)}));
+  return execution.frames.back().get();
 }
 
 // `start` is a whole number of chunks.
@@ -53,12 +77,12 @@ uint32_t& stack_top(Frame& frame, int lane) {
 
 void leave_frame(Execution& execution, Frame& frame, LaneMask lanes) {
   frame.lanes &= ~lanes;
-  if (frame.lanes == 0) execution.spare_frames[frame.function].push_back(&frame);
+  if (frame.lanes == 0) execution.functions[frame.function->number].spare_frames.push_back(&frame);
 }
 
 // Copies one word of an argument or a result from the running frame to another.
 void pass_word(Execution& execution, Slot from, Frame& to_frame, Slot to, LaneMask lanes) {
-  copy_lanes(&to_frame.registers[to], execution.banks.at<std::byte>(from), Width::k32, lanes);
+  copy_lanes(&to_frame.registers[to], execution.files.at<std::byte>(from), Width::k32, lanes);
   if (!execution.warp->holds_unwritten) return;
   set_unwritten(*execution.warp, to_frame, to, lanes, unwritten_in(*execution.frame, from));
 }
@@ -66,14 +90,10 @@ void pass_word(Execution& execution, Slot from, Frame& to_frame, Slot to, LaneMa
 }  // namespace
 
 Frame& open_frame(Execution& execution, const Function& function, LaneMask lanes,
-                  const Block* call) {
+                  const BasicBlock* call) {
   Frame* caller = call != nullptr ? execution.frame : nullptr;
-  std::vector<Frame*>& spare = execution.spare_frames[&function];
-  if (spare.empty()) {
-    execution.frames.push_back(std::make_unique<Frame>(
-        Frame{.function = &function, .registers = ZeroedArray<std::byte>(function.frame_bytes)}));
-    spare.push_back(execution.frames.back().get());
-  }
+  std::vector<Frame*>& spare = execution.functions[function.number].spare_frames;
+  if (spare.empty()) spare.push_back(make_frame(execution, function));
   Frame& frame = *spare.back();
   spare.pop_back();
   frame.caller = caller;
@@ -90,7 +110,7 @@ Frame& open_frame(Execution& execution, const Function& function, LaneMask lanes
   return frame;
 }
 
-void call_function(Execution& execution, const Block& block) {
+void call_function(Execution& execution, const BasicBlock& block) {
   const Op& op = block.ending;
   Warp& warp = *execution.warp;
   for (LaneMask left = execution.lanes; left != 0;) {
@@ -99,14 +119,12 @@ void call_function(Execution& execution, const Block& block) {
         !op.step->inputs[0].is_register()
             ? left
             : lanes_where(left, [&](int lane) { return execution.input(op, 0, lane) == address; });
-    const Function* callee = execution.program.function_at(address);
-    if (callee == nullptr || callee->source->is_kernel ||
+    const Function* callee = execution.kernel.function_at(address);
+    if (callee == nullptr || callee->is_kernel ||
         callee->parameters.size() + 1 != op.step->inputs.size() ||
         callee->results.size() < op.outputs) {
-      execution.stop(LaunchEnd::kIllegalAddress, FindingKind::kInvalidPointer, op,
-                     first_lane(lanes),
-                     "calls through a pointer that holds no device function of this type; was it "
-                     "taken on the host?");
+      execution.stop(LaunchEnd::kIllegalAddress, op, first_lane(lanes),
+                     {Cause::kBadFunctionPointer});
     }
     if (left == execution.lanes && lanes != left)
       expect_at(warp, execution.frame, block.next, left);
@@ -120,7 +138,7 @@ void call_function(Execution& execution, const Block& block) {
   }
 }
 
-void return_from_function(Execution& execution, const Block& block) {
+void return_from_function(Execution& execution, const BasicBlock& block) {
   Frame& frame = *execution.frame;
   const Op& call = frame.call->ending;
   for (size_t word = 0; word < call.outputs; ++word) {
@@ -154,7 +172,7 @@ void exit_lanes(Execution& execution, LaneMask lanes) {
 
 void ops::stack_allocate(Execution& execution, const Op& op) {
   Frame& frame = *execution.frame;
-  require_written(execution, op, 0, "allocates by");
+  require_written(execution, op, 0, ValueUse::kSize);
   for_each_lane(execution.lanes, [&](int lane) {
     const uint64_t start =
         rounded_up(stack_top(frame, lane), std::max(op.mode, LocalMemory::kChunk));
@@ -179,8 +197,7 @@ void ops::stack_restore(Execution& execution, const Op& op) {
   for_each_lane(execution.lanes, [&](int lane) {
     const uint64_t top = (execution.input(op, 0, lane) & UINT32_MAX) - frame_address(frame.depth);
     if (top < frame.function->used_local_bytes || top > stack_top(frame, lane)) {
-      execution.stop(LaunchEnd::kIllegalAddress, FindingKind::kInvalidPointer, op, lane,
-                     "restores a stack pointer that this call did not save");
+      execution.stop(LaunchEnd::kIllegalAddress, op, lane, {Cause::kBadStackPointer});
     }
     stack_top(frame, lane) = top;
   });

@@ -7,11 +7,11 @@ namespace grader::sim {
 
 // `call` is the running frame's block that calls it; null for a kernel.
 Frame& open_frame(Execution& execution, const Function& function, LaneMask lanes,
-                  const Block* call);
+                  const BasicBlock* call);
 
 // Each of these takes the running lanes and leaves them as ready paths, or as none.
-void call_function(Execution& execution, const Block& block);
-void return_from_function(Execution& execution, const Block& block);
+void call_function(Execution& execution, const BasicBlock& block);
+void return_from_function(Execution& execution, const BasicBlock& block);
 void exit_lanes(Execution& execution, LaneMask lanes);
 
 }  // namespace grader::sim

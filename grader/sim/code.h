@@ -1,51 +1,71 @@
-// A function as the simulator runs it: decoded once into blocks of operations on register slots.
+// A function as the simulator runs it: basic blocks of typed operations on register slots. Only the
+// decoder writes to any of this. What changes while a kernel runs is in execution.h.
 #pragma once
 
+#include <array>
+#include <compare>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "isa/matrix_memory.h"
 #include "isa/semantics.h"
 #include "isa/texture_fetch.h"
-#include "ptx/module.h"
+#include "isa/type.h"
+#include "ptx/opcode.h"
+#include "report/finding.h"
 #include "sim/lanes.h"
-#include "sim/load_series.h"
-#include "sim/pattern.h"
-#include "sim/region.h"
 
 namespace grader::sim {
+
+using ptx::Opcode;
 
 struct Execution;
 struct Op;
 using Handler = void (*)(Execution&, const Op&);
 
-// A line of the user's source, numbered by the Program. Library code has none: its caller's stands
-// in.
+// A line of the user's source, numbered within its kernel. Library code has none, so the line of
+// its caller stands in.
 using Site = uint32_t;
 constexpr Site kNoSite = 0;
 constexpr uint32_t kNoBlock = UINT32_MAX;
 
-enum class Bank : uint8_t { kFrame, kConstants, kWarpSpecials, kBlockSpecials };
+enum class RegisterFile : uint8_t { kFrame, kConstants, kWarpSpecials, kBlockSpecials };
+
+constexpr uint32_t kParameterBuffer = UINT32_MAX;  // The symbol that holds a launch's arguments.
 
 struct Value {
-  enum class Kind : uint8_t { kRegister, kConstant, kSpecial, kArgument };
+  // Arguments and symbols' addresses are constants that are known only at a launch.
+  enum class Kind : uint8_t { kRegister, kConstant, kSpecial, kArgument, kSymbol };
   Kind kind = Kind::kConstant;
   Width width = Width::k32;
   uint8_t argument_bytes = 0;
   bool argument_signed = false;
   uint64_t bits = 0;  // The register's number, the constant, the special's Slot, or a byte offset.
+  uint32_t symbol = 0;  // The number of one of the module's variables.
 
   [[nodiscard]] bool is_register() const { return kind == Kind::kRegister; }
-  bool operator==(const Value&) const = default;
-  bool operator<(const Value& other) const {
-    return std::tie(kind, width, argument_bytes, argument_signed, bits) <
-           std::tie(other.kind, other.width, other.argument_bytes, other.argument_signed,
-                    other.bits);
-  }
+  [[nodiscard]] bool is_constant() const { return kind == Kind::kConstant; }
+  auto operator<=>(const Value&) const = default;
+};
+
+// The request that a GPU makes for an access, once ptxas has joined it with its neighbours.
+struct IssuedAccess {
+  uint32_t bytes = 0;  // For each lane; 0 when another access does its work.
+  uint32_t lead = 0;   // How far before the access's own address it starts.
+};
+
+struct MemoryOp;
+
+// An unrolled inner loop is mostly shared loads through one register, at fixed distances. Such a
+// series is located, checked and announced once, by its first load; the others only fetch. Its
+// loads are of one basic block, line and width, with only arithmetic and other loads between.
+struct LoadSeries {
+  std::vector<const MemoryOp*> loads;
+  int64_t lowest = 0, highest = 0;  // Of their distances.
 };
 
 // inputs[0] of its step is the address; what is stored follows, and what is loaded is the outputs.
@@ -66,15 +86,15 @@ struct MemoryOp {
   bool speculative = false;  // The optimiser hoisted it; a probe announces the lanes that meant it.
   bool in_aggregate = false;  // Stores part of a struct, which may be padding.
   isa::AtomicUpdate update = nullptr;
-  uint32_t index = 0;  // Among all of the Program's.
-
-  // What it met last time, and will most likely meet again.
-  mutable const Pattern* pattern = PatternTable::none();
-  mutable Region* buffer = nullptr;
-  mutable uint64_t matched_at = 0;  // The PatternTable's tick.
-  // An earlier access of its block through the same, unchanged register: the pattern is the same.
-  const MemoryOp* twin = nullptr;
-  std::shared_ptr<LoadSeries> series;
+  uint32_t index = 0;  // Among all of the kernel's.
+  // The index of its block's first access through the same, unchanged register, whose lanes are
+  // therefore laid out alike.
+  uint32_t twin = 0;
+  uint32_t series_first = 0;  // The index of the first load of its series.
+  int64_t distance = 0;       // Its offset less that load's.
+  std::shared_ptr<const LoadSeries> series;
+  // One for each iteration of a loop that ptxas unrolls. Empty for an access that stays as it is.
+  std::vector<IssuedAccess> issued;
 
   [[nodiscard]] uint32_t bytes() const { return element_bytes * elements; }
 };
@@ -108,9 +128,23 @@ enum class Spread : uint8_t {
 // What becomes of the result of an atomic or a call.
 enum class Fate : uint8_t { kDropped, kReturned, kUsed };
 
+// What passes and counters need to know of the PTX instruction that a step is part of.
+struct SourceInstruction {
+  Opcode opcode = Opcode::kOther;
+  std::array<isa::Type, 2> types{};
+  uint32_t position = 0;  // Equal for instructions of one file, line, column and chain of inlining.
+  bool has_line = false;  // The compiler gives none to code that it merged from several lines.
+  bool high_or_saturating = false;
+  bool read_only = false;       // A load through the read-only cache.
+  bool aligned = false;         // A barrier that all threads must reach by this one instruction.
+  bool compares_order = false;  // Less or greater, as against equal or a class of number.
+  bool calls_pointer = false;
+  bool calls_maths_helper = false;
+};
+
 // An instruction becomes one or more steps, each with explicit inputs and outputs.
 struct Step {
-  const ptx::Instruction* source = nullptr;
+  SourceInstruction source;
   bool counts_as_instruction = false;
   bool in_library = false;
   bool elided = false;  // A copy that its readers bypass.
@@ -132,6 +166,7 @@ struct Step {
   std::shared_ptr<const isa::MatrixTransfer> matrix;
   isa::TextureFetch texture;
   std::vector<MemoryOp> texel_reads;  // Of 1, 2, 4, 8 and 16 bytes: the texture decides.
+  std::string missing;                // The instruction or function that the simulator lacks.
 };
 
 struct Op {
@@ -146,7 +181,7 @@ struct Op {
   [[nodiscard]] Slot input(size_t index) const { return slots[outputs + index]; }
 };
 
-struct Block {
+struct BasicBlock {
   std::vector<Op> ops;
   Op ending;
   Flow flow = Flow::kNext;
@@ -159,27 +194,30 @@ struct Block {
   Site bypassed_barrier = kNoSite;
   bool bypasses_when_taken = false;
   uint32_t instructions = 0, arithmetic = 0;
-  // In the running launch.
-  mutable uint64_t runs = 0, lane_runs = 0;
 
   uint32_t first_step = 0, end_step = 0;
   std::vector<uint32_t> successors;  // For a switch, in the order of its table.
 };
 
 struct Function {
-  const ptx::Function* source = nullptr;
+  std::string name;  // As in the PTX.
+  bool is_kernel = false;
+  uint32_t number = 0;       // Its place among the kernel's functions.
+  uint32_t first_block = 0;  // Numbers its basic blocks among all of the kernel's.
   std::vector<Step> steps;
   std::vector<Width> registers;
   std::vector<Value> parameters, results;  // Of a device function: one register for each word.
   Value local_base;                        // Holds the frame's address in local memory.
   uint32_t used_local_bytes = 0, local_bytes = 0;  // The second is rounded up.
-  std::vector<Block> blocks;
+  std::vector<BasicBlock> blocks;
+  // Where ptxas would pack each of its own shared variables, by the variable's number.
+  std::map<uint64_t, uint64_t> packed_shared;
 
   std::vector<Slot> register_slots, op_slots;
   std::vector<uint32_t> unset_registers;  // Some path reads them before any write.
   uint32_t predicate_bytes = 0, frame_bytes = 0;
-  ZeroedArray<std::byte> constants;
-  std::vector<std::pair<Value, Slot>> arguments;  // Constants to fill in at each launch.
+  std::vector<std::pair<Value, Slot>> constants;  // Each launch fills a row with each.
+  uint32_t constant_bytes = 0;
 
   [[nodiscard]] Slot slot_of(const Value& reg) const { return register_slots[reg.bits]; }
 };

@@ -1,7 +1,5 @@
 #include "sim/collectives.h"
 
-#include <fmt/core.h>
-
 #include <span>
 
 #include "sim/paths.h"
@@ -15,7 +13,7 @@ const Op& ending_of(const Path& path) { return path.frame->function->blocks[path
 const uint32_t* member_masks(Execution& execution, const Path& path) {
   const Op& op = ending_of(path);
   execution.enter(*path.frame);
-  return execution.banks.at<uint32_t>(op.input(op.step->inputs.size() - 1));
+  return execution.files.at<uint32_t>(op.input(op.step->inputs.size() - 1));
 }
 
 // A lane that leaves itself out of the mask takes part all the same.
@@ -54,7 +52,7 @@ Unwritten unwritten_results(const Execution& execution, const Step& step,
   };
   const LaneMask from_unwritten = taking_from(offered.lanes);
   const Origin absent{
-      .kind = Origin::Kind::kShuffle, .computed = true, .site = execution.site_of(step)};
+      .cause = Cause::kAbsentLane, .computed = true, .site = execution.site_of(step)};
   return {from_unwritten | taking_from(~members), from_unwritten != 0 ? offered.origin : absent};
 }
 
@@ -72,7 +70,7 @@ void exchange(Execution& execution, std::span<const Path> paths, LaneMask member
   };
   each_member_path([&](const Op& op, LaneMask lanes) {
     for (size_t input = 0; input + 1 < op.step->inputs.size(); ++input) {
-      read_row(execution.banks.at<std::byte>(op.input(input)), op.step->inputs[input].width, lanes,
+      read_row(execution.files.at<std::byte>(op.input(input)), op.step->inputs[input].width, lanes,
                operands.in[input]);
     }
     const Unwritten value = unwritten_in(*execution.frame, op.input(0));
@@ -82,7 +80,7 @@ void exchange(Execution& execution, std::span<const Path> paths, LaneMask member
   const Unwritten results = unwritten_results(execution, step, operands, members, offered);
   each_member_path([&](const Op& op, LaneMask lanes) {
     for (size_t output = 0; output < op.outputs; ++output) {
-      write_row(execution.banks.at<std::byte>(op.slots[output]), op.step->outputs[output].width,
+      write_row(execution.files.at<std::byte>(op.slots[output]), op.step->outputs[output].width,
                 lanes, operands.out[output]);
       set_unwritten(*execution.warp, *execution.frame, op.slots[output], lanes,
                     output == 0 ? results : Unwritten{});
@@ -101,7 +99,7 @@ void perform(Execution& execution, std::span<const Path> paths, LaneMask members
 
 }  // namespace
 
-bool try_collective(Execution& execution, const Block& block) {
+bool try_collective(Execution& execution, const BasicBlock& block) {
   const Path path{execution.frame,
                   static_cast<uint32_t>(&block - execution.frame->function->blocks.data()),
                   execution.lanes};
@@ -163,11 +161,12 @@ void report_stuck_collective(Execution& execution, const Path& waiting) {
     other_site = execution.site_of(*ending_of(other).step);
     missing = first_lane(other.lanes & members);
   }
-  execution.findings.stop(
-      LaunchEnd::kDeadlock, FindingKind::kDeadlock, site, other_site,
-      fmt::format("{} waits here for every lane of mask {:#010x}, but lane {} waits at line {}",
-                  execution.thread(lane), members, missing,
-                  execution.findings.line(other_site).line));
+  execution.findings.stop(LaunchEnd::kDeadlock, site, other_site,
+                          {.cause = Cause::kStuckCollective,
+                           .actor = execution.thread(lane),
+                           .other_actor = execution.thread(missing, {}, other_site),
+                           .amount = static_cast<uint64_t>(missing),
+                           .limit = members});
 }
 
 }  // namespace grader::sim

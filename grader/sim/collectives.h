@@ -10,7 +10,7 @@ constexpr uint32_t kOrdersNothing = 1;
 
 // The running lanes have reached the collective that ends `block`. True if it is done and they can
 // go on; otherwise they must wait.
-bool try_collective(Execution& execution, const Block& block);
+bool try_collective(Execution& execution, const BasicBlock& block);
 
 // Completes a collective whose lanes have all arrived. False when there is none.
 bool complete_a_collective(Execution& execution);

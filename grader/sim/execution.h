@@ -1,10 +1,9 @@
-// One launch as it runs: what every instruction's handler can reach.
+// One launch as it runs: all the state that changes, and all that an instruction's handler can
+// reach.
 #pragma once
 
-#include <atomic>
-#include <map>
-
-#include "sim/finding_log.h"
+#include "sim/launch_findings.h"
+#include "sim/loaded_module.h"
 #include "sim/observer.h"
 
 namespace grader::sim {
@@ -12,12 +11,28 @@ namespace grader::sim {
 struct Limits {
   uint64_t instructions = 0;
   uint64_t resident_blocks = 0;
-  const std::atomic<bool>* cancelled = nullptr;
+  uint64_t printed_bytes = 0;
+};
+
+// What a memory operation met last time, and will most likely meet again.
+struct AccessCache {
+  const Pattern* pattern = PatternTable::none();
+  Region* buffer = nullptr;
+  uint64_t matched_at = 0;  // The PatternTable's tick.
+  // Left by the first load of a series for the others. The bytes are null if each must go alone.
+  const std::byte* series_bytes = nullptr;
+  const Pattern* series_pattern = nullptr;
+  uint64_t series_tick = 0;
+};
+
+// How often a basic block has run, by warp and by lane.
+struct BlockRuns {
+  uint64_t warps = 0, lanes = 0;
 };
 
 struct Execution {
   // The lanes now running.
-  isa::Banks banks{};
+  isa::RegisterFiles files{};
   LaneMask lanes = 0;
   Warp* warp = nullptr;
   Frame* frame = nullptr;
@@ -26,18 +41,25 @@ struct Execution {
   uint64_t instructions = 0;
   uint64_t changes = 0;  // Rises whenever something happens that a waiting thread could notice.
 
-  Program& program;
+  const Kernel& kernel;
+  const LoadedModule& module;
   Memory& memory;
   PatternTable& patterns;
   const Launch& launch;
   const Observers& observers;
-  FindingLog& findings;
+  LaunchFindings& findings;
   std::string& printed;
   Limits limits;
-  std::vector<std::unique_ptr<ThreadBlock>>& blocks;  // By slot; observers may outlive the run.
+  std::vector<AccessCache> access_caches = std::vector<AccessCache>(kernel.memory_ops);
+  std::vector<BlockRuns> block_runs = std::vector<BlockRuns>(kernel.basic_blocks);
+  std::vector<std::unique_ptr<ThreadBlock>> blocks;  // By slot.
   std::vector<SpecialRows> warp_specials;
   std::vector<std::unique_ptr<Frame>> frames;
-  std::map<const Function*, std::vector<Frame*>> spare_frames;
+  struct FunctionState {
+    ZeroedArray<std::byte> constants;  // Filled in when it is first called.
+    std::vector<Frame*> spare_frames;
+  };
+  std::vector<FunctionState> functions = std::vector<FunctionState>(kernel.functions.size());
   std::vector<std::byte> saved_rows;
 
   [[nodiscard]] Site site_of(const Step& step) const {
@@ -49,40 +71,36 @@ struct Execution {
       fate = at->call->ending.step->fate;
     return fate == Fate::kUsed;
   }
-  [[nodiscard]] std::string thread(int lane) const {
-    return findings.thread(warp->block->index, warp->index * kLanes + lane);
+  [[nodiscard]] Actor thread(int lane, AccessKind access = {}, Site site = kNoSite) const {
+    return findings.thread(warp->block->index, warp->index * kLanes + lane, access, site);
   }
-  // Ends the launch with a finding about a running lane; `deed` completes "thread 3 of block 0
-  // ...".
-  [[noreturn]] void stop(LaunchEnd end, FindingKind kind, const Op& op, int lane,
-                         const std::string& deed) const {
-    findings.stop(end, kind, site_of(*op.step), kNoSite, thread(lane) + " " + deed);
+  // Ends the launch with a finding about a running lane.
+  [[noreturn]] void stop(LaunchEnd end, const Op& op, int lane, Finding finding) const {
+    finding.actor = thread(lane);
+    findings.stop(end, site_of(*op.step), kNoSite, std::move(finding));
   }
   [[nodiscard]] uint64_t input(const Op& op, size_t index, int lane) const {
-    return lane_value(banks.at<std::byte>(op.input(index)), op.step->inputs[index].width, lane);
+    return lane_value(files.at<std::byte>(op.input(index)), op.step->inputs[index].width, lane);
   }
   void set_output(const Op& op, size_t index, int lane, uint64_t bits) const {
-    set_lane_value(banks.at<std::byte>(op.slots[index]), op.step->outputs[index].width, lane, bits);
+    set_lane_value(files.at<std::byte>(op.slots[index]), op.step->outputs[index].width, lane, bits);
   }
 
   void enter(Frame& entered) {
     frame = &entered;
-    banks.base[static_cast<int>(Bank::kFrame)] = entered.registers.data();
-    banks.base[static_cast<int>(Bank::kConstants)] = entered.function->constants.data();
+    files.base[static_cast<int>(RegisterFile::kFrame)] = entered.registers.data();
+    files.base[static_cast<int>(RegisterFile::kConstants)] = entered.constants;
   }
   void enter(Warp& entered) {
     warp = &entered;
-    banks.base[static_cast<int>(Bank::kWarpSpecials)] =
+    files.base[static_cast<int>(RegisterFile::kWarpSpecials)] =
         reinterpret_cast<std::byte*>(warp_specials[entered.index].data());
-    banks.base[static_cast<int>(Bank::kBlockSpecials)] =
+    files.base[static_cast<int>(RegisterFile::kBlockSpecials)] =
         reinterpret_cast<std::byte*>(entered.block->specials.data());
   }
 };
 
 // Runs every block of the launch. Throws LaunchStopped when it cannot go on.
-void run_grid(Execution& execution, const Function& kernel);
-
-// Bytes of static shared memory that the kernel uses.
-uint64_t static_shared_bytes(Program& program, const Function& kernel);
+void run_grid(Execution& execution);
 
 }  // namespace grader::sim

@@ -32,6 +32,7 @@ class Memory {
 
   std::map<uint64_t, isa::Texture> textures;  // By texture object.
   uint64_t free_heap_bytes = 8 << 20;         // For malloc in device code.
+  uint64_t printed_bytes = 0;                 // By printf, in all launches.
 
  private:
   Region& place(uint64_t bytes, std::string name, MemorySpace space);

@@ -4,12 +4,13 @@ sim_lib = static_library(
   'busiest_loop.cpp',
   'calls.cpp',
   'collectives.cpp',
-  'finding_log.cpp',
   'lanes.cpp',
+  'launch_findings.cpp',
+  'loaded_module.cpp',
   'memory.cpp',
+  'module.cpp',
   'paths.cpp',
   'pattern.cpp',
-  'program.cpp',
   'run_grid.cpp',
   'run_warp.cpp',
   'specials.cpp',
@@ -17,9 +18,15 @@ sim_lib = static_library(
   'written_bytes.cpp',
   'zeroed_array.cpp',
   'decode/access_intent.cpp',
+  'decode/access_merging.cpp',
   'decode/blocks.cpp',
+  'decode/copies.cpp',
+  'decode/counted_loop.cpp',
   'decode/decode.cpp',
+  'decode/dump.cpp',
+  'decode/kernel_builder.cpp',
   'decode/library_code.cpp',
+  'decode/low_bits.cpp',
   'decode/lower.cpp',
   'decode/lower_asynchronous.cpp',
   'decode/lower_memory.cpp',
@@ -40,3 +47,6 @@ sim_lib = static_library(
   override_options: hot_code,
 )
 sim_dep = declare_dependency(link_with: sim_lib, dependencies: [isa_dep, report_dep, support_dep])
+
+unit_tests += files('decode/decode_test.cpp')
+unit_test_deps += sim_dep

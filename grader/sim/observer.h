@@ -24,7 +24,7 @@ struct Access {
     Access each = *this;
     for (const MemoryOp* load : op->series->loads) {
       each.op = load;
-      each.offset = offset + (load->offset - op->offset);
+      each.offset = offset + load->distance;
       visit(each);
     }
   }
@@ -50,7 +50,7 @@ class Observer {
   virtual void on_block_start(const ThreadBlock& /*block*/) {}
   virtual void on_block_end(const ThreadBlock& /*block*/) {}
   // Before each block of code that the first thread block runs, while its warps are young.
-  virtual void on_code(const Warp& /*warp*/, const Frame& /*frame*/, const Block& /*code*/,
+  virtual void on_code(const Warp& /*warp*/, const Frame& /*frame*/, const BasicBlock& /*code*/,
                        LaneMask /*lanes*/) {}
   virtual void on_divergence(const Warp& /*warp*/, Site /*site*/, LaneMask /*lanes*/,
                              LaneMask /*taken*/) {}

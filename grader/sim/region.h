@@ -25,6 +25,9 @@ struct Region {
   [[nodiscard]] bool holds(uint64_t start, uint64_t bytes) const {
     return !freed && start - address <= size && bytes <= size - (start - address);
   }
+  [[nodiscard]] Place place_of(uint64_t at, uint32_t element_bytes = 1) const {
+    return {name, space, size, static_cast<int64_t>(at - address), element_bytes};
+  }
 };
 
 }  // namespace grader::sim

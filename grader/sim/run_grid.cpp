@@ -1,9 +1,7 @@
 // The one fixed, fair schedule. Blocks run one after another until a warp waits for another or
 // comes back to a work counter; then more become resident, and the warp that has done least goes
 // on.
-#include <fmt/core.h>
-
-#include <cstring>
+#include <algorithm>
 #include <queue>
 
 #include "sim/addresses.h"
@@ -11,8 +9,6 @@
 #include "sim/busiest_loop.h"
 #include "sim/calls.h"
 #include "sim/run_warp.h"
-#include "support/error.h"
-#include "support/text.h"
 
 namespace grader::sim {
 namespace {
@@ -24,26 +20,21 @@ constexpr uint64_t kPollDelay = 500;
 // Polls by each waiting warp, with nothing changing, that make a deadlock.
 constexpr uint64_t kPatience = 200;
 
-void load_arguments(Execution& execution, const Function& kernel) {
-  const ParameterLayout layout = layout_parameters(*kernel.source);
-  std::byte* arguments = execution.program.argument_buffer().data;
+void load_arguments(Execution& execution) {
+  const ParameterLayout& layout = execution.kernel.parameters;
+  std::byte* arguments = execution.module.symbol(kParameterBuffer).data;
   for (size_t index = 0; index < layout.offsets.size(); ++index) {
     std::copy_n(execution.launch.arguments[index].data(), layout.sizes[index],
                 arguments + layout.offsets[index]);
-  }
-  for (const auto& [value, offset] : kernel.arguments) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, arguments + value.bits, value.argument_bytes);
-    const int spare_bits = 64 - 8 * value.argument_bytes;
-    if (value.argument_signed) bits = static_cast<int64_t>(bits << spare_bits) >> spare_bits;
-    broadcast(&kernel.constants[offset], value.width, bits);
   }
 }
 
 class Scheduler {
  public:
-  Scheduler(Execution& execution, const Function& kernel)
-      : execution_(execution), kernel_(kernel), threads_(execution.launch.block.volume()) {
+  explicit Scheduler(Execution& execution)
+      : execution_(execution),
+        kernel_(execution.kernel),
+        threads_(execution.launch.block.volume()) {
     for (uint32_t warp = 0; warp * kLanes < threads_; ++warp) {
       execution.warp_specials.push_back(warp_specials(execution.launch.block, warp));
     }
@@ -91,15 +82,13 @@ class Scheduler {
     const Launch& launch = execution_.launch;
     auto block = std::make_unique<ThreadBlock>();
     block->slot = blocks_.size();
-    block->specials =
-        block_specials(launch, workspace_, static_shared_bytes(execution_.program, kernel_));
+    block->specials = block_specials(launch, workspace_, kernel_.static_shared_bytes);
     block->warps.resize(execution_.warp_specials.size());
-    for (const auto& [number, source, reserved] :
-         execution_.program.shared_variables(*kernel_.source)) {
+    for (const auto& [number, name, static_bytes] : kernel_.shared) {
       if (block->shared.size() <= number) block->shared.resize(number + 1);
-      const uint64_t bytes = source->external ? launch.dynamic_shared_bytes : source->bytes;
+      const uint64_t bytes = number == 0 ? launch.dynamic_shared_bytes : static_bytes;
       auto& region = block->shared[number] =
-          std::make_unique<Region>(Region{.name = variable_name(source->name),
+          std::make_unique<Region>(Region{.name = name,
                                           .space = MemorySpace::kShared,
                                           .id = number,
                                           .address = shared_address(number),
@@ -169,7 +158,8 @@ class Scheduler {
     // Opened this late so that warps without barriers all use one frame, which stays in the cache.
     if (warp.paths.empty()) {
       execution_.enter(warp);
-      warp.paths.push_back({&open_frame(execution_, kernel_, warp.live, nullptr), 0, warp.live});
+      warp.paths.push_back(
+          {&open_frame(execution_, kernel_.entry(), warp.live, nullptr), 0, warp.live});
     }
     const uint64_t instructions = warp.instructions, changes = execution_.changes;
     const WarpStop stop = run_warp(execution_, warp);
@@ -192,32 +182,27 @@ class Scheduler {
 
   void check_limits(const Warp& warp) const {
     const Limits& limits = execution_.limits;
-    if (limits.cancelled != nullptr && limits.cancelled->load(std::memory_order_relaxed)) {
-      throw Error("the run was cancelled");
-    }
     if (execution_.instructions <= limits.instructions) return;
-    const Site loop = busiest_loop(execution_.program);
+    const Site loop = busiest_loop(execution_);
     execution_.findings.stop(
-        LaunchEnd::kOverLimit, FindingKind::kOverLimit, loop, kNoSite,
-        fmt::format(
-            "{} was still running when the launch reached its limit of {} warp instructions{}",
-            execution_.thread(warp.live != 0 ? first_lane(warp.live) : 0),
-            with_commas(limits.instructions), loop != kNoSite ? "; does this loop ever end?" : ""));
+        LaunchEnd::kOverLimit, loop, kNoSite,
+        {.cause = loop != kNoSite ? Cause::kEndlessLoop : Cause::kOutOfInstructions,
+         .actor = execution_.thread(warp.live != 0 ? first_lane(warp.live) : 0),
+         .limit = limits.instructions});
   }
 
   [[noreturn]] void report_endless_wait(Warp& warp) {
     execution_.enter(warp);
     const bool some_never_started = next_block_ < execution_.launch.grid.volume();
     execution_.findings.stop(
-        LaunchEnd::kDeadlock, FindingKind::kDeadlock, warp.poll_site, kNoSite,
-        fmt::format(
-            "{} waits here for {} to change, but every running thread is waiting too{}",
-            execution_.thread(first_lane(warp.paths.front().lanes)), warp.polled_region->name,
-            some_never_started ? ", and the GPU has no room to start the other blocks" : ""));
+        LaunchEnd::kDeadlock, warp.poll_site, kNoSite,
+        {.cause = some_never_started ? Cause::kWaitForUnstartedBlock : Cause::kEndlessWait,
+         .actor = execution_.thread(first_lane(warp.paths.front().lanes)),
+         .place = {warp.polled_region->name}});
   }
 
   Execution& execution_;
-  const Function& kernel_;
+  const Kernel& kernel_;
   uint32_t threads_;
   uint64_t workspace_ = 0;
   std::vector<std::unique_ptr<ThreadBlock>>& blocks_ = execution_.blocks;
@@ -229,20 +214,9 @@ class Scheduler {
 
 }  // namespace
 
-uint64_t static_shared_bytes(Program& program, const Function& kernel) {
-  uint64_t bytes = 0;
-  for (const SharedVariable& variable : program.shared_variables(*kernel.source)) {
-    if (!variable.source->external && !variable.reserved) bytes += variable.source->bytes;
-  }
-  return bytes;
-}
-
-void run_grid(Execution& execution, const Function& kernel) {
-  for (const Function* function : execution.program.decoded_functions()) {
-    for (const Block& block : function->blocks) block.runs = block.lane_runs = 0;
-  }
-  load_arguments(execution, kernel);
-  Scheduler(execution, kernel).run();
+void run_grid(Execution& execution) {
+  load_arguments(execution);
+  Scheduler(execution).run();
 }
 
 }  // namespace grader::sim

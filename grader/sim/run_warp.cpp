@@ -23,7 +23,7 @@ inline void execute(Execution& execution, const Op& op) {
   if (op.run != nullptr) {
     op.run(execution, op);
   } else {
-    op.compute(execution.banks, op.slots, op.mode);
+    op.compute(execution.files, op.slots, op.mode);
   }
 }
 
@@ -34,17 +34,17 @@ void execute_keeping_idle_lanes(Execution& execution, const Op& op) {
   if (saved.size() < op.outputs * kRow) saved.resize(op.outputs * kRow);
   const std::vector<Value>& outputs = op.step->outputs;
   for (size_t index = 0; index < op.outputs; ++index) {
-    std::memcpy(&saved[index * kRow], execution.banks.at<std::byte>(op.slots[index]),
+    std::memcpy(&saved[index * kRow], execution.files.at<std::byte>(op.slots[index]),
                 bytes_of(outputs[index].width));
   }
   execute(execution, op);
   for (size_t index = 0; index < op.outputs; ++index) {
-    copy_lanes(execution.banks.at<std::byte>(op.slots[index]), &saved[index * kRow],
+    copy_lanes(execution.files.at<std::byte>(op.slots[index]), &saved[index * kRow],
                outputs[index].width, ~execution.lanes);
   }
 }
 
-inline void execute_block(Execution& execution, const Block& block, const Warp& warp) {
+inline void execute_block(Execution& execution, const BasicBlock& block, const Warp& warp) {
   const bool diverged = execution.lanes != warp.live;
   const Op* op = block.ops.data();
   const Op* const end = op + block.ops.size();
@@ -68,7 +68,7 @@ void announce_divergence(Execution& execution, const Step& step, LaneMask taken)
   }
 }
 
-void diverge(Execution& execution, const Block& block, LaneMask taken) {
+void diverge(Execution& execution, const BasicBlock& block, LaneMask taken) {
   Warp& warp = *execution.warp;
   announce_divergence(execution, *block.ending.step, taken);
   expect_at(warp, execution.frame, block.reconverges_at, execution.lanes);
@@ -76,12 +76,12 @@ void diverge(Execution& execution, const Block& block, LaneMask taken) {
   warp.paths.push_back({execution.frame, block.next, execution.lanes & ~taken});
 }
 
-void follow_switch(Execution& execution, const Block& block) {
+void follow_switch(Execution& execution, const BasicBlock& block) {
   const auto target_of = [&](int lane) {
     const uint64_t entry = execution.input(block.ending, 0, lane);
     return block.successors[std::min<uint64_t>(entry, block.successors.size() - 1)];
   };
-  require_written(execution, block.ending, 0, "branches on");
+  require_written(execution, block.ending, 0, ValueUse::kBranch);
   for (LaneMask left = execution.lanes; left != 0;) {
     const uint32_t target = target_of(first_lane(left));
     const LaneMask lanes = lanes_where(left, [&](int lane) { return target_of(lane) == target; });
@@ -96,17 +96,17 @@ void follow_switch(Execution& execution, const Block& block) {
 
 // Carries out what ends the block. Returns where the lanes go on together, or kNoBlock when they
 // have been left as other paths, or have ended.
-inline uint32_t follow(Execution& execution, Warp& warp, const Block& block, uint32_t at) {
+inline uint32_t follow(Execution& execution, Warp& warp, const BasicBlock& block, uint32_t at) {
   switch (block.flow) {
     case Flow::kNext:
     case Flow::kJump:
       return block.next;
     case Flow::kBranch: {
       const Step& step = *block.ending.step;
-      const LaneMask holds = *execution.banks.at<LaneMask>(block.ending.input(0));
+      const LaneMask holds = *execution.files.at<LaneMask>(block.ending.input(0));
       const LaneMask taken = (block.negated ? ~holds : holds) & execution.lanes;
       if (warp.holds_unwritten && !step.in_library) {
-        require_written(execution, block.ending, 0, "branches on");
+        require_written(execution, block.ending, 0, ValueUse::kBranch);
       }
       warp.last_branch = &step;
       if (block.bypassed_barrier != kNoSite) {
@@ -142,7 +142,7 @@ inline uint32_t follow(Execution& execution, Warp& warp, const Block& block, uin
 }
 
 // A warp that comes back to a counter for more work lets the less busy ones draw first.
-bool gives_way(const Execution& execution, Warp& warp, const Block& block) {
+bool gives_way(const Execution& execution, Warp& warp, const BasicBlock& block) {
   if (!execution.uses_result(*block.ops.front().step)) return false;
   warp.gave_way = !warp.gave_way && warp.counter_draws++ > 0;
   return warp.gave_way;
@@ -151,7 +151,8 @@ bool gives_way(const Execution& execution, Warp& warp, const Block& block) {
 PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t turn_end) {
   execution.enter(*path.frame);
   execution.lanes = path.lanes;
-  const Block* const blocks = path.frame->function->blocks.data();
+  const BasicBlock* const blocks = path.frame->function->blocks.data();
+  BlockRuns* const runs = &execution.block_runs[path.frame->function->first_block];
   const uint64_t lane_count = std::popcount(path.lanes);
   Join* const join = join_of(warp, path.lanes);
   const uint32_t join_at = join != nullptr && join->frame == path.frame ? join->block : kNoBlock;
@@ -159,7 +160,7 @@ PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t t
   const uint64_t observed_until = warp.block->index == 0 ? kObservedInstructions : 0;
   uint32_t at = path.block;
   while (at != join_at && at != kNoBlock) {
-    const Block& block = blocks[at];
+    const BasicBlock& block = blocks[at];
     if (execution.polled || warp.instructions > turn_end ||
         (block.gives_way && gives_way(execution, warp, block))) {
       const bool polled = std::exchange(execution.polled, false);
@@ -172,9 +173,9 @@ PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t t
         observer->on_code(warp, *path.frame, block, path.lanes);
       }
     }
-    ++block.runs;
     ++execution.patterns.tick;
-    block.lane_runs += lane_count;
+    ++runs[at].warps;
+    runs[at].lanes += lane_count;
     warp.instructions += block.instructions;
     warp.arithmetic += block.arithmetic;
     execute_block(execution, block, warp);

@@ -20,18 +20,18 @@ constexpr std::array<std::string_view, 14> kBlockNames = {
 
 template <size_t Count>
 std::optional<Value> row_of(std::string_view name, const std::array<std::string_view, Count>& names,
-                            Bank bank) {
+                            RegisterFile bank) {
   const size_t row = std::find(names.begin(), names.end(), name) - names.begin();
   if (row == Count) return {};
   return Value{.kind = Value::Kind::kSpecial,
-               .bits = static_cast<Slot>(bank) << isa::kBankShift | row * bytes_of(Width::k32)};
+               .bits = static_cast<Slot>(bank) << isa::kFileShift | row * bytes_of(Width::k32)};
 }
 
 }  // namespace
 
 std::optional<Value> special_value(std::string_view name) {
-  if (auto value = row_of(name, kWarpNames, Bank::kWarpSpecials)) return value;
-  if (auto value = row_of(name, kBlockNames, Bank::kBlockSpecials)) return value;
+  if (auto value = row_of(name, kWarpNames, RegisterFile::kWarpSpecials)) return value;
+  if (auto value = row_of(name, kBlockNames, RegisterFile::kBlockSpecials)) return value;
   // With no clusters, each block is a cluster of its own.
   if (name.starts_with("%clusterid.")) return special_value(std::string("%ctaid.") + name.back());
   if (name.starts_with("%nclusterid.")) return special_value(std::string("%nctaid.") + name.back());

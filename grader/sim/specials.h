@@ -6,6 +6,7 @@
 
 #include "device/device.h"
 #include "sim/code.h"
+#include "sim/zeroed_array.h"
 
 namespace grader::sim {
 

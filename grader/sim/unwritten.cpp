@@ -1,7 +1,5 @@
 #include "sim/unwritten.h"
 
-#include <fmt/core.h>
-
 namespace grader::sim {
 namespace {
 
@@ -14,7 +12,7 @@ size_t row_of(const Function& function, Slot slot) {
 // The lanes in which each input decides the result, whatever the others hold.
 LaneMask deciding_lanes(const Execution& execution, const Op& op, size_t input) {
   const auto predicate = [&](size_t index) {
-    return *execution.banks.at<LaneMask>(op.input(index));
+    return *execution.files.at<LaneMask>(op.input(index));
   };
   const Spread spread = op.step->spread;
   if (spread == Spread::kSelect && input < 2) return input == 0 ? predicate(2) : ~predicate(2);
@@ -41,20 +39,6 @@ void spread_across_lanes(Execution& execution, const Op& op) {
     set_unwritten(*execution.warp, *execution.frame, op.slots[output], execution.lanes,
                   {outputs[output], origin.value_or(Origin{})});
   }
-}
-
-std::string source_of(const Origin& origin) {
-  switch (origin.kind) {
-    case Origin::Kind::kVariable:
-      return "a variable that was never given a value";
-    case Origin::Kind::kLocalArray:
-      return "a part of a local array or struct that was never written";
-    case Origin::Kind::kShuffle:
-      return "a shuffle from a lane that took no part in it";
-    case Origin::Kind::kMemory:
-      break;
-  }
-  return fmt::format("a part of {} that was never written", origin.region->name);
 }
 
 }  // namespace
@@ -102,20 +86,21 @@ void spread_unwritten(Execution& execution, const Op& op) {
   }
 }
 
-void report_unwritten(Execution& execution, const Unwritten& value, Site site,
-                      std::string_view use) {
+void report_unwritten(Execution& execution, const Unwritten& value, Site site, ValueUse use,
+                      const Region* destination) {
   const Site read_at = value.origin.site != kNoSite ? value.origin.site : site;
   if (!execution.findings.is_new(FindingKind::kUninitialized, read_at)) return;
-  const bool elsewhere = read_at != site;
-  execution.findings.add(
-      FindingKind::kUninitialized, read_at, elsewhere ? site : kNoSite,
-      fmt::format("{} {} a value{} that comes from {}", execution.thread(first_lane(value.lanes)),
-                  use,
-                  elsewhere ? fmt::format(" (line {})", execution.findings.line(site).line) : "",
-                  source_of(value.origin)));
+  const Site used_at = read_at != site ? site : kNoSite;
+  const Region* source = value.origin.region;
+  execution.findings.add(read_at, used_at,
+                         {.cause = value.origin.cause,
+                          .actor = execution.thread(first_lane(value.lanes), {}, used_at),
+                          .place = source != nullptr ? source->place_of(source->address) : Place{},
+                          .use = use,
+                          .destination = destination != nullptr ? destination->name : ""});
 }
 
-LaneMask require_written(Execution& execution, const Op& op, size_t input, std::string_view use) {
+LaneMask require_written(Execution& execution, const Op& op, size_t input, ValueUse use) {
   Unwritten value = unwritten_in(*execution.frame, op.input(input));
   value.lanes &= execution.lanes;
   if (value.lanes != 0) report_unwritten(execution, value, execution.site_of(*op.step), use);

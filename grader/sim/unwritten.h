@@ -13,10 +13,10 @@ void set_unwritten(Warp& warp, Frame& frame, Slot slot, LaneMask lanes, const Un
 // Call before `op` executes.
 void spread_unwritten(Execution& execution, const Op& op);
 
-// `use` completes "thread 3 of block 0 ... a value that nobody wrote", as in "branches on".
-void report_unwritten(Execution& execution, const Unwritten& value, Site site,
-                      std::string_view use);
+// `destination` is where it is stored, for the uses that do.
+void report_unwritten(Execution& execution, const Unwritten& value, Site site, ValueUse use,
+                      const Region* destination = nullptr);
 // Reports the running lanes whose input is unwritten, and returns them.
-LaneMask require_written(Execution& execution, const Op& op, size_t input, std::string_view use);
+LaneMask require_written(Execution& execution, const Op& op, size_t input, ValueUse use);
 
 }  // namespace grader::sim

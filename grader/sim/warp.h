@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/code.h"
+#include "sim/region.h"
 #include "sim/specials.h"
 #include "support/rounding.h"
 
@@ -15,8 +16,7 @@ namespace grader::sim {
 
 // Where a value that nobody wrote came from.
 struct Origin {
-  enum class Kind : uint8_t { kVariable, kMemory, kLocalArray, kShuffle };
-  Kind kind = Kind::kVariable;
+  Cause cause = Cause::kUnsetVariable;
   bool computed = false;  // Arithmetic was done on it, so it is no padding.
   Site site = kNoSite;
   const Region* region = nullptr;
@@ -29,9 +29,10 @@ struct Unwritten {
 
 struct Frame {
   const Function* function = nullptr;
+  std::byte* constants = nullptr;
   Frame* caller = nullptr;
-  const Block* call = nullptr;  // The caller's block that made the call.
-  Site site = kNoSite;          // The innermost user's line among the callers.
+  const BasicBlock* call = nullptr;  // The caller's block that made the call.
+  Site site = kNoSite;               // The innermost user's line among the callers.
   uint32_t depth = 0;
   uint32_t local_start = 0;  // In each thread's stack.
   LaneMask lanes = 0;        // Those that have not returned.
@@ -114,7 +115,7 @@ struct Warp {
   const Step* last_branch = nullptr;
   // Lanes that went round a barrier since they last waited at one.
   LaneMask bypassing = 0;
-  const Block* bypass = nullptr;
+  const BasicBlock* bypass = nullptr;
   LocalMemory local;
   std::vector<std::shared_ptr<AsyncCopy>> async_copies;
   PerLane<uint32_t> async_groups{};
@@ -143,7 +144,7 @@ struct ThreadBlock {
   std::unordered_map<uint64_t, Origin> stored_origins;
   std::optional<uint32_t> first_exited;
   Site exit_site = kNoSite;
-  const Block* exit_bypass = nullptr;  // The way that thread went round a barrier, if it did.
+  const BasicBlock* exit_bypass = nullptr;  // The way that thread went round a barrier, if it did.
 };
 
 }  // namespace grader::sim

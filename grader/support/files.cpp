@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -73,6 +74,40 @@ void unlock_folders(const fs::path& folder) {
   }
 }
 
+void remove_scratch(const fs::path& folder) {
+  std::error_code error;
+  fs::remove_all(folder, error);
+  if (!error) return;
+  unlock_folders(folder);
+  fs::remove_all(folder, error);
+}
+
+Descriptor open_folder(const fs::path& folder) {
+  return Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+void remove_abandoned_scratch(const fs::path& parent) {
+  std::error_code changing;
+  for (fs::directory_iterator it(parent, changing), end; it != end; it.increment(changing)) {
+    if (!it->path().filename().string().starts_with(kScratchPrefix)) continue;
+    const Descriptor folder = open_folder(*it);
+    struct stat status {};
+    if (fstat(folder.get(), &status) == 0 && status.st_uid == geteuid() &&
+        flock(folder.get(), LOCK_EX | LOCK_NB) == 0) {
+      remove_scratch(*it);
+    }
+  }
+}
+
+fs::path scratch_parent() {
+  std::error_code error;
+  fs::path parent = fs::canonical(fs::temp_directory_path(error), error);
+  // nvcc hands paths to a shell in double quotes, and splits some at commas.
+  if (error || parent.string().find_first_of("\"$`\\,\n") != std::string::npos) parent = "/tmp";
+  remove_abandoned_scratch(parent);
+  return parent;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, size_t max_bytes) {
@@ -108,20 +143,17 @@ void write_executable(const fs::path& path, std::string_view bytes) {
 }
 
 ScratchFolder::ScratchFolder() {
-  std::error_code error;
-  fs::path parent = fs::temp_directory_path(error);
-  if (error) parent = "/tmp";
-  std::string pattern = (parent / "grader-XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) throw file_error("make a scratch folder in", parent);
-  path_ = fs::canonical(pattern);
+  static const fs::path parent = scratch_parent();
+  // Until it is locked, another run may take it for abandoned.
+  while (!fs::exists(path_)) {
+    std::string pattern = fmt::format("{}/{}XXXXXX", parent.string(), kScratchPrefix);
+    if (mkdtemp(pattern.data()) == nullptr) throw file_error("make a scratch folder in", parent);
+    path_ = pattern;
+    in_use_ = open_folder(path_);
+    flock(in_use_.get(), LOCK_EX);
+  }
 }
 
-ScratchFolder::~ScratchFolder() {
-  std::error_code error;
-  fs::remove_all(path_, error);
-  if (!error) return;
-  unlock_folders(path_);
-  fs::remove_all(path_, error);
-}
+ScratchFolder::~ScratchFolder() { remove_scratch(path_); }
 
 }  // namespace grader

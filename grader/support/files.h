@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/descriptor.h"
+
 namespace grader {
 
 namespace fs = std::filesystem;
@@ -29,7 +31,10 @@ void write_file_in_pieces(const fs::path& path,
 // Like write_file, and anyone may run the file.
 void write_executable(const fs::path& path, std::string_view bytes);
 
-// A new private folder, removed with all it holds at the end of the scope.
+constexpr std::string_view kScratchPrefix = "cuda-course-scratch-";
+
+// A new private folder, removed with all it holds at the end of the scope. Those that killed runs
+// left behind are removed by the next run that makes one.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -42,6 +47,7 @@ class ScratchFolder {
 
  private:
   fs::path path_;
+  Descriptor in_use_;  // Its lock, which ends with the process however that ends.
 };
 
 }  // namespace grader

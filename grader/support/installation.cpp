@@ -20,6 +20,9 @@ const Roots& roots() {
   static const Roots found = [] {
     const fs::path bin = executable_path().parent_path();
     for (fs::path folder = bin; folder.has_relative_path(); folder = folder.parent_path()) {
+      if (folder.string().ends_with("/lib/cuda-course") &&
+          !fs::exists(folder / "grader/meson.build"))
+        return Roots{folder.parent_path().parent_path() / "share/cuda-course", folder};
       const fs::path note = folder / "support/source-root.txt";
       if (access(note.c_str(), R_OK) != 0) continue;
       // A checkout that was moved with its build folder inside is nearer than the one on record.

@@ -12,7 +12,6 @@ library_install_dir = 'lib/cuda-course'
 support_lib = static_library(
   'support',
   'cache.cpp',
-  'child_process.cpp',
   'csv.cpp',
   'encoding.cpp',
   'expression.cpp',

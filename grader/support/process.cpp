@@ -30,19 +30,36 @@ struct Usage {
   double cpu_seconds = 0;
   uint64_t memory_bytes = 0;
   uint64_t threads = 0;
+  bool busy = false;
 };
 
-void add_usage_of_tree(int id, Usage& usage) {
+// Those of a stat file, from the third as proc(5) numbers them; the second may hold anything.
+std::vector<std::string> stat_fields(const fs::path& task) {
   std::string line;
-  std::getline(std::ifstream(fmt::format("/proc/{}/stat", id)), line, '\0');
-  // Fields as numbered in proc(5). The second is the program's name, which may hold anything.
-  const std::vector<std::string> fields = split(line.substr(line.rfind(')') + 1), ' ');
+  std::getline(std::ifstream(task / "stat"), line, '\0');
+  return split(line.substr(line.rfind(')') + 1), ' ');
+}
+
+// Running, ready to run or waiting for a disk.
+bool is_busy(const fs::path& task) {
+  const std::vector<std::string> fields = stat_fields(task);
+  return fields.size() > 1 && (fields[1] == "R" || fields[1] == "D");
+}
+
+void add_usage_of_tree(int id, Usage& usage) {
+  const fs::path process = fmt::format("/proc/{}", id);
+  const std::vector<std::string> fields = stat_fields(process);
   const auto field = [&](size_t number) { return std::stoull(fields[number - 2]); };
   if (fields.size() < 24) return;
   usage.cpu_seconds += static_cast<double>(field(14) + field(15) + field(16) + field(17)) /
                        static_cast<double>(sysconf(_SC_CLK_TCK));
   usage.threads += field(20);
   usage.memory_bytes += field(24) * sysconf(_SC_PAGESIZE);
+  std::error_code ended;
+  for (fs::directory_iterator task(process / "task", ended), end; task != end && !usage.busy;
+       task.increment(ended)) {
+    usage.busy = is_busy(*task);
+  }
   std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", id));
   for (int child = 0; children >> child;) add_usage_of_tree(child, usage);
 }
@@ -57,22 +74,6 @@ bool holds_more_than(const fs::path& folder, uint64_t limit) {
     bytes += 4096 + (changing ? 0 : size);
   }
   return bytes > limit;
-}
-
-Limit first_exceeded(int id, const ProcessLimits& limits, const fs::path& folder,
-                     Clock::duration elapsed) {
-  const auto over = [](auto used, auto limit) { return limit > 0 && used > limit; };
-  Usage usage;
-  add_usage_of_tree(id, usage);
-  if (over(usage.threads, limits.threads)) return Limit::kThreads;
-  if (over(usage.memory_bytes, limits.memory_bytes)) return Limit::kMemory;
-  if (limits.folder_bytes > 0 && holds_more_than(folder, limits.folder_bytes))
-    return Limit::kFolderSize;
-  if (over(usage.cpu_seconds, limits.cpu_seconds)) return Limit::kCpu;
-  if (over(std::chrono::duration<double>(elapsed).count(), limits.wall_seconds)) {
-    return Limit::kWallClock;
-  }
-  return Limit::kNone;
 }
 
 Error start_error() { return Error{fmt::format("cannot start a program: {}", strerror(errno))}; }
@@ -109,7 +110,10 @@ struct Process::State {
   bool leads_group = false;
   ProcessLimits limits;
   fs::path directory;
+  const std::atomic<bool>* cancelled = nullptr;
+  int starter = gettid();
   Clock::time_point started = Clock::now();
+  Clock::duration idle{};
   Descriptor out;
   Descriptor err;
   std::mutex mutex;
@@ -119,6 +123,27 @@ struct Process::State {
   bool has_ended() const {
     siginfo_t info{};
     return waitid(P_PID, id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+  }
+
+  Limit first_exceeded() {
+    const auto over = [](auto used, auto limit) { return limit > 0 && used > limit; };
+    const auto seconds = [](Clock::duration time) {
+      return std::chrono::duration<double>(time).count();
+    };
+    Usage usage;
+    add_usage_of_tree(id, usage);
+    if (!usage.busy &&
+        (starter == gettid() || !is_busy(fmt::format("/proc/self/task/{}", starter))))
+      idle += kWatchInterval;
+    if (cancelled != nullptr && *cancelled) return Limit::kCancelled;
+    if (over(usage.threads, limits.threads)) return Limit::kThreads;
+    if (over(usage.memory_bytes, limits.memory_bytes)) return Limit::kMemory;
+    if (limits.folder_bytes > 0 && holds_more_than(directory, limits.folder_bytes))
+      return Limit::kFolderSize;
+    if (over(usage.cpu_seconds, limits.cpu_seconds)) return Limit::kCpu;
+    if (over(seconds(idle), limits.idle_seconds)) return Limit::kIdle;
+    return over(seconds(Clock::now() - started), limits.wall_seconds) ? Limit::kWallClock
+                                                                      : Limit::kNone;
   }
 
   int reap() {
@@ -133,6 +158,7 @@ struct Process::State {
 Process::Process(const ProcessSpec& spec) : state_(std::make_unique<State>()) {
   state_->limits = spec.limits;
   state_->directory = spec.directory;
+  state_->cancelled = spec.cancelled;
   state_->leads_group = !spec.inherit_streams;
   if (spec.inherit_streams) {
     std::fflush(nullptr);
@@ -174,8 +200,7 @@ ProcessResult Process::wait() {
         !collect(child.err, result.err, child.limits.output_bytes)) {
       result.exceeded = Limit::kOutput;
     } else if (const auto now = Clock::now(); !ended && now >= next_look) {
-      result.exceeded =
-          first_exceeded(child.id, child.limits, child.directory, now - child.started);
+      result.exceeded = child.first_exceeded();
       next_look = now + kWatchInterval;
     }
   }
@@ -184,6 +209,9 @@ ProcessResult Process::wait() {
   result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   result.exit_code = result.signal != 0 ? 128 + result.signal : WEXITSTATUS(status);
   if (result.signal == SIGXFSZ) result.exceeded = Limit::kFileSize;
+  // The kernel's own limit came first. A compiler's driver passes on the signal of the tool it ran.
+  if (result.exit_code == 128 + SIGXCPU && child.limits.cpu_seconds > 0)
+    result.exceeded = Limit::kCpu;
   return result;
 }
 
@@ -191,6 +219,10 @@ ProcessResult run_process(const ProcessSpec& spec) { return Process(spec).wait()
 
 std::string describe_ending(const ProcessResult& result, const ProcessLimits& limits) {
   switch (result.exceeded) {
+    case Limit::kCancelled:
+      return "was cancelled";
+    case Limit::kIdle:
+      return fmt::format("slept or waited for more than {:g} s", limits.idle_seconds);
     case Limit::kWallClock:
       return fmt::format("was still running after {:g} s", limits.wall_seconds);
     case Limit::kCpu:

@@ -1,6 +1,7 @@
 // Runs another program within limits, without a shell, and leaves nothing of it behind.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -14,6 +15,9 @@ namespace grader {
 // Zero means no limit.
 struct ProcessLimits {
   double wall_seconds = 0;
+  // Time in which neither it nor the thread that started it has anything to do. Unlike the wall
+  // clock, this stands still while the machine is busy with other work.
+  double idle_seconds = 0;
   double cpu_seconds = 0;                      // With its descendants, as are the next two.
   uint64_t memory_bytes = 0;                   // Resident; reserving addresses is free.
   uint64_t threads = 0;                        // A process counts as one at least.
@@ -31,12 +35,24 @@ struct ProcessSpec {
   bool inherit_streams = false;  // Our standard input, output and error, with nothing captured.
   std::vector<int> shared_descriptors;  // Stay open under the same numbers; all others are closed.
   ProcessLimits limits;
+  const std::atomic<bool>* cancelled = nullptr;  // Once set, from any thread, it is killed.
   // Runs in the child just before exec, and may make system calls only. False: errno says why.
   std::function<bool()> before_exec;
 };
 
 struct ProcessResult {
-  enum class Limit { kNone, kWallClock, kCpu, kMemory, kThreads, kOutput, kFileSize, kFolderSize };
+  enum class Limit {
+    kNone,
+    kCancelled,
+    kWallClock,
+    kIdle,
+    kCpu,
+    kMemory,
+    kThreads,
+    kOutput,
+    kFileSize,
+    kFolderSize
+  };
   int exit_code = 0;  // 128 + signal when a signal ended it.
   int signal = 0;
   Limit exceeded = Limit::kNone;

@@ -48,17 +48,20 @@ std::vector<std::string> child_environment(const ProcessSpec& spec) {
   return all;
 }
 
-void lower_limit(int resource, rlim_t value) {
+void lower_limit(int resource, rlim_t value, rlim_t grace = 0) {
   rlimit limit{};
   getrlimit(resource, &limit);
-  limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, value);
+  limit.rlim_max = std::min(limit.rlim_max, value + grace);
+  limit.rlim_cur = std::min(limit.rlim_max, value);
   setrlimit(resource, &limit);
 }
 
 // The parent's watch gives the verdict. These hold between its looks, and if the parent is killed.
 void set_backstops(const ProcessLimits& limits) {
   lower_limit(RLIMIT_CORE, 0);
-  if (limits.cpu_seconds > 0) lower_limit(RLIMIT_CPU, static_cast<rlim_t>(limits.cpu_seconds) + 3);
+  // SIGXCPU tells why the process ended, as the SIGKILL of the hard limit would not.
+  const auto seconds = static_cast<rlim_t>(limits.cpu_seconds);
+  if (limits.cpu_seconds > 0) lower_limit(RLIMIT_CPU, seconds + 3, seconds + 3);
   if (limits.file_bytes > 0) lower_limit(RLIMIT_FSIZE, limits.file_bytes);
   constexpr rlim_t kThreadStack = 8 << 20;
   if (limits.memory_bytes > 0) {

@@ -44,11 +44,46 @@ TEST_CASE("writing replaces a file whole, through a link, and keeps its mode") {
 }
 
 TEST_CASE("a damaged cache entry reads as absent") {
-  write_cache("test", "key", "value");
-  CHECK(read_cache("test", "key") == "value");
-  write_file(cache_folder("test") / "key", read_file(cache_folder("test") / "key") + "x");
-  CHECK_FALSE(read_cache("test", "key"));
+  const CacheEntry entry(content_hash("a test"), "value");
+  for (const int change : {-40, -1, 1}) {
+    entry.write("a value that is long enough");
+    CHECK(entry.read() == "a value that is long enough");
+    fs::resize_file(entry.path(), fs::file_size(entry.path()) + change);
+    CHECK_FALSE(entry.read());
+  }
   CHECK(content_hash({"ab", "c"}) != content_hash({"a", "bc"}));
+}
+
+TEST_CASE("the cache is pruned by age and then by size, and only of what is its own") {
+  const ScratchFolder root;
+  const auto entry = [&](const std::string& name, int hours_unused) {
+    fs::path folder = root / "built" / name;
+    write_file(folder / "output", std::string(100'000, 'x'));
+    fs::last_write_time(folder,
+                        fs::file_time_type::clock::now() - std::chrono::hours(hours_unused));
+    return folder;
+  };
+  const fs::path in_use = entry(content_hash("a"), 0), recent = entry(content_hash("b"), 2),
+                 older = entry(content_hash("c"), 3), stale = entry(content_hash("d"), 1000),
+                 foreign = entry("my notes", 1000);
+  prune_cache(root.path(), 1 << 30);
+  CHECK((fs::exists(older) && !fs::exists(stale)));
+  prune_cache(root.path(), 250'000);
+  CHECK((fs::exists(recent) && !fs::exists(older)));
+  prune_cache(root.path(), 0);
+  CHECK((fs::exists(in_use) && !fs::exists(recent) && fs::exists(foreign)));
+}
+
+TEST_CASE("a process that sleeps is stopped, and one that works is not taken for asleep") {
+  using Limit = ProcessResult::Limit;
+  const ProcessLimits limits = {.idle_seconds = 0.2, .cpu_seconds = 1};
+  CHECK(run_process({.arguments = {"sleep", "600"}, .limits = limits}).exceeded == Limit::kIdle);
+  CHECK(
+      run_process({.arguments = {"sh", "-c", "while :; do :; done"}, .limits = limits}).exceeded ==
+      Limit::kCpu);
+  // As when the kernel's limit comes before the watcher's next look.
+  CHECK(run_process({.arguments = {"sh", "-c", "kill -XCPU $$"}, .limits = limits}).exceeded ==
+        Limit::kCpu);
 }
 
 TEST_CASE("numbers, names and users' text are shown well") {

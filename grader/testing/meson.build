@@ -10,7 +10,6 @@ foreach name, sources : {'unit-tests': unit_tests, 'command-tests': command_test
     sources,
     cpp_args: test_paths,
     link_with: [test_main, doctest_lib],
-    export_dynamic: true,
     dependencies: [support_dep, json_dep, headers['cold']] + unit_test_deps,
     override_options: ['optimization=0', 'unity=off'],
     build_by_default: false,

@@ -7,15 +7,10 @@
 #include <utility>
 
 #include "report/names.h"
-#include "report/serialization.h"
-#include "support/child_process.h"
 #include "support/error.h"
 #include "testkit/current_case.h"
 
 namespace grader {
-
-GRADER_ENCODED_MEMBERS(CaseRun, outcome, launches, output_map, host_printed)
-
 namespace {
 
 constexpr const char* kReporterName = "grader";
@@ -87,7 +82,8 @@ struct Reporter final : doctest::IReporter {
 
   // A CHECK in a loop may fail a thousand times; the first says it all.
   void fail(const std::string& message) {
-    if (!std::exchange(failed, true)) testkit::CurrentCase::get().record_wrong_result(message);
+    if (!std::exchange(failed, true))
+      testkit::CurrentCase::get().record_wrong_result({.quoted = message});
   }
 
   static constexpr const char* kCaseEnded = "the case ended";
@@ -99,8 +95,6 @@ void run_doctest(std::optional<int> position) {
   const char* const listing = "--list-test-cases";
   doctest::Context context(position ? 0 : 1, &listing);
   context.addFilter("reporters", kReporterName);
-  // The tests of an exercise are compiled as "./exercises/..."; this program may hold others.
-  context.addFilter("source-file", "./*");
   context.setOption("order-by", "file");
   context.setOption("no-breaks", true);
   if (position) {
@@ -125,8 +119,8 @@ std::vector<ListedCase> load_cases(const std::filesystem::path& test_library) {
   return cases;
 }
 
-void run_case(int position, const TestSubject& subject, uint64_t seed, CaseRun& run) {
-  testkit::CurrentCase current(subject, run, seed);
+void run_case(int position, const CasePlan& plan, Target& target, CaseRun& run) {
+  testkit::CurrentCase current(plan, target, run);
   run_doctest(position);
   if (heard.exception)
     throw Error(fmt::format("{} (in the case \"{}\")", *heard.exception, run.outcome.name));
@@ -145,43 +139,24 @@ bool certainly_failed(const CaseOutcome& outcome, Build build) {
   });
 }
 
+bool is_wanted(const CasePlan& plan, size_t index, const CaseOutcome& outcome) {
+  return std::count(plan.kinds.begin(), plan.kinds.end(), outcome.kind) != 0 &&
+         plan.only_case.value_or(index) == index && !(outcome.hidden && plan.open_cases_only);
+}
+
 }  // namespace
 
-bool needs_confirming(const Finding& finding) {
-  return finding.kind == FindingKind::kRace || finding.kind == FindingKind::kUninitialized;
-}
-
-Status status_from(const std::vector<Finding>& findings) {
-  Status status = Status::kPassed;
-  for (const Finding& finding : findings) {
-    if (finding.kind == FindingKind::kUnsupported) return Status::kNotGraded;
-    if (finding.kind == FindingKind::kOverLimit) status = Status::kOverLimit;
-    if (finding.severity == Severity::kError && status == Status::kPassed) status = Status::kFailed;
-  }
-  return status;
-}
-
-std::vector<CaseRun> run_cases(const std::filesystem::path& test_library,
-                               const TestSubject& subject, const CasePlan& plan) {
-  const auto run_all = [&] {
-    std::vector<CaseRun> runs;
-    bool stopped = false;
-    for (const ListedCase& listed : load_cases(test_library)) {
-      CaseRun& run = runs.emplace_back(CaseRun{listed.outcome});
-      if (stopped || !plan.wanted(runs.size() - 1, run.outcome)) continue;
-      run_case(listed.position, subject, plan.seed, run);
-      // An endless loop would spend the whole limit again on every case.
-      stopped = run.outcome.status == Status::kOverLimit ||
-                (plan.stop_at_failure && certainly_failed(run.outcome, subject.build));
-    }
-    Encoder encode;
-    encode(runs);
-    return encode.bytes();
-  };
-  const std::string reply = run_in_child(run_all, plan.cancelled);
+std::vector<CaseRun> run_cases(const CasePlan& plan, Target& target) {
   std::vector<CaseRun> runs;
-  Decoder decode(reply);
-  decode(runs);
+  bool stopped = false;
+  for (const ListedCase& listed : load_cases(plan.test_library)) {
+    CaseRun& run = runs.emplace_back(CaseRun{listed.outcome});
+    if (stopped || !is_wanted(plan, runs.size() - 1, run.outcome)) continue;
+    run_case(listed.position, plan, target, run);
+    // An endless loop would spend the whole limit again on every case.
+    stopped = run.outcome.status == Status::kOverLimit ||
+              (plan.stop_at_failure && certainly_failed(run.outcome, plan.build));
+  }
   return runs;
 }
 

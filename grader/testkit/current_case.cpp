@@ -4,7 +4,6 @@
 
 #include "support/error.h"
 #include "support/random.h"
-#include "support/text.h"
 
 namespace grader::testkit {
 namespace {
@@ -30,16 +29,10 @@ Dim3 dim3(Dims size) {
   return {fit(size.x), fit(size.y), fit(size.z)};
 }
 
-std::string coordinates(Dim3 at, Dim3 size) {
-  if (size.z > 1) return fmt::format("({}, {}, {})", at.x, at.y, at.z);
-  return size.y > 1 ? fmt::format("({}, {})", at.x, at.y) : std::to_string(at.x);
-}
-
 // A beginner's loop over the whole array does end, but is run again by every thread.
 void suggest_repeated_work(std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
-    if (finding.kind == FindingKind::kOverLimit && finding.message.ends_with('?'))
-      finding.message += " Or does every thread repeat the whole job?";
+    if (finding.cause == Cause::kEndlessLoop) finding.cause = Cause::kEndlessOrRepeatedLoop;
   }
 }
 
@@ -50,10 +43,11 @@ HostArgument::Kind host_kind(Role role) {
 
 }  // namespace
 
-CurrentCase::CurrentCase(const TestSubject& subject, CaseRun& run, uint64_t seed)
-    : subject_(subject),
+CurrentCase::CurrentCase(const CasePlan& plan, Target& target, CaseRun& run)
+    : plan_(plan),
+      target_(target),
       run_(run),
-      random_(grader::Random(seed, run.outcome.name).next()),
+      random_(grader::Random(plan.seed, run.outcome.name).next()),
       instruction_limit_(run.outcome.kind == CaseKind::kSmall ? kSmallCaseInstructions
                                                               : kLargeCaseInstructions) {
   current = this;
@@ -68,18 +62,16 @@ CurrentCase& CurrentCase::get() {
 
 Device& CurrentCase::device() {
   if (!device_) {
-    device_ = subject_.make_device();
+    Target::Loaded loaded = target_.load();
+    device_ = std::move(loaded.device);
+    module_ = loaded.module;
     simulator_ = dynamic_cast<SimulatedDevice*>(device_.get());
-    module_ = device_->load_module(subject_.ptx);
   }
   return *device_;
 }
 
-void CurrentCase::apply_limit(Device& device) const {
-  if (auto* simulator = dynamic_cast<SimulatedDevice*>(&device)) {
-    const bool as_written = subject_.build == Build::kAsWritten;
-    simulator->set_instruction_limit(instruction_limit_ * (as_written ? kAsWrittenAllowance : 1));
-  }
+uint64_t CurrentCase::allowed_instructions() const {
+  return instruction_limit_ * (plan_.build == Build::kAsWritten ? kAsWrittenAllowance : 1);
 }
 
 DeviceAddress CurrentCase::locate_symbol(const Array& array) {
@@ -88,10 +80,8 @@ DeviceAddress CurrentCase::locate_symbol(const Array& array) {
   const std::string if_static = fmt::format("_ZL{}{}", array.name.size(), array.name);
   if (!range) range = holder.find_symbol(module_, if_static);
   if (range && range->bytes >= array.bytes()) return range->address;
-  record_wrong_result(fmt::format(
-      "the tests need a __device__ or __constant__ variable named {} of at least {}, declared "
-      "outside any namespace and without const, as in the skeleton",
-      array.name, counted(array.bytes(), "byte")));
+  record_wrong_result(
+      {.cause = Cause::kMissingVariable, .place = {.variable = array.name, .size = array.bytes()}});
   throw CaseEnded{};
 }
 
@@ -154,9 +144,9 @@ void CurrentCase::add_findings(const std::vector<Finding>& findings) {
 void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
                          std::span<const detail::Argument> arguments) {
   const auto compiled =
-      std::find_if(subject_.kernels.begin(), subject_.kernels.end(),
+      std::find_if(plan_.kernels.begin(), plan_.kernels.end(),
                    [&](const CompiledKernel& it) { return it.name == kernel.name; });
-  if (compiled == subject_.kernels.end()) {
+  if (compiled == plan_.kernels.end()) {
     throw Error(fmt::format("exercise.toml has no signature for the kernel {}", kernel.name));
   }
   Device& runner = device();
@@ -169,11 +159,10 @@ void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
         argument.buffer < 0 ? bytes_of(argument.value, argument.bytes)
                             : bytes_of(&array(argument.buffer).address, sizeof(DeviceAddress)));
   }
-  apply_limit(runner);
+  if (simulator_ != nullptr) simulator_->set_instruction_limit(allowed_instructions());
   LaunchReport& report = run_.launches.emplace_back(runner.launch(launch));
   report.kernel = kernel.name;
-  launches_.push_back(std::move(launch));
-  if (report.end == LaunchEnd::kOverLimit) suggest_repeated_work(report.findings);
+  suggest_repeated_work(report.findings);
   add_findings(report.findings);
   if (report.end != LaunchEnd::kCompleted) throw CaseEnded{};
   // Only now does the simulator know who wrote what.
@@ -181,9 +170,6 @@ void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
 }
 
 void CurrentCase::call(const std::string& function, std::span<const detail::Argument> arguments) {
-  if (!subject_.call_host) {
-    throw Error(fmt::format("exercise.toml has no signature for the host function {}", function));
-  }
   std::vector<std::vector<std::byte>> values;
   values.reserve(arguments.size());
   std::vector<HostArgument> passed;
@@ -197,19 +183,10 @@ void CurrentCase::call(const std::string& function, std::span<const detail::Argu
     if (held.place != Place::kHost) throw Error("call() takes host arrays, unlike " + held.name);
     passed.push_back({held.name, host_kind(held.role), held.host_bytes});
   }
-  const std::unique_ptr<Device> own_device = subject_.make_device();
-  if (own_device) apply_limit(*own_device);
-  std::shared_ptr<void> turn;
-  if (subject_.during_host_call) turn = subject_.during_host_call(run_.outcome.kind);
-  HostCallReport report = subject_.call_host(own_device.get(), subject_.build, function, passed);
-  turn.reset();
+  HostCallReport report = target_.call(function, passed, allowed_instructions(), run_.outcome);
 
   run_.host_printed += report.printed;
   std::move(report.launches.begin(), report.launches.end(), std::back_inserter(run_.launches));
-  for (const auto& [name, value] : report.measures) {
-    double& so_far = measures()[name];
-    so_far = name.starts_with("peak_") ? std::max(so_far, value) : so_far + value;
-  }
   add_findings(report.findings);
   if (!report.completed) throw CaseEnded{};
   check_inputs();
@@ -228,15 +205,12 @@ void CurrentCase::check_inputs() {
 
 void CurrentCase::finish() {
   if (simulator_ == nullptr) check_inputs();
-  if (subject_.after_case && device_) {
-    subject_.after_case(*device_, run_.outcome.kind, launches_, measures());
-  }
+  if (device_) target_.after_case(*device_, run_.outcome);
 }
 
-void CurrentCase::record_wrong_result(const std::string& message, SourceLine where) {
-  if (where.file.empty()) where.file = subject_.file_name;
-  run_.outcome.findings.push_back(
-      {FindingKind::kWrongResult, Severity::kError, where, {}, message});
+void CurrentCase::record_wrong_result(Finding finding) {
+  if (finding.where.file.empty()) finding.where.file = plan_.file_name;
+  run_.outcome.findings.push_back(std::move(finding));
 }
 
 void CurrentCase::record_map(const Array& array, const std::vector<bool>& wrong) {
@@ -245,26 +219,26 @@ void CurrentCase::record_map(const Array& array, const std::vector<bool>& wrong)
 
 void CurrentCase::fail_at(const Array& array, size_t index, const std::string& message) {
   const size_t offset = index * array.type.bytes;
-  std::optional<Writer> writer;
-  std::string origin;
+  Finding finding{
+      .place = {array.name, MemorySpace::kGlobal, array.bytes(), static_cast<int64_t>(offset)},
+      .quoted = message};
   if (array.place == Place::kHost) {
-    if (is_poison(array, array.host_bytes, index)) origin = "; nothing was copied there";
-  } else if (simulator_ != nullptr && !launches_.empty() && index < array.count) {
+    if (is_poison(array, array.host_bytes, index)) finding.cause = Cause::kNeverCopied;
+  } else if (simulator_ != nullptr && !run_.launches.empty() && index < array.count) {
     const DeviceAddress address = array.address + offset;
     const sim::Region& region = simulator_->memory().holding(address, array.type.bytes);
-    writer = simulator_->last_writer(address);
-    if (writer) {
-      origin = fmt::format("; thread {} of block {} wrote it",
-                           coordinates(writer->thread, launches_.back().block),
-                           coordinates(writer->block, launches_.back().grid));
-    } else if (launches_.size() == 1 ||
-               !region.written.any(address - region.address, array.type.bytes)) {
-      origin = "; no thread wrote it";
-    } else {
-      origin = "; the last launch did not write it";
+    const bool written_earlier =
+        run_.launches.size() > 1 && region.written.any(address - region.address, array.type.bytes);
+    finding.cause = written_earlier ? Cause::kNotStoredByLastLaunch : Cause::kNeverStored;
+    if (const std::optional<Actor> writer = simulator_->last_writer(address)) {
+      finding.cause = Cause::kWrongValueStored;
+      finding.where = writer->where;
+      finding.grid = run_.launches.back().grid;
+      finding.block = run_.launches.back().block;
+      finding.actor = *writer;
     }
   }
-  record_wrong_result(message + origin, writer ? writer->where : SourceLine{});
+  record_wrong_result(std::move(finding));
   throw CaseEnded{};
 }
 

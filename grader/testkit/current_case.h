@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "analysis/simulated_device.h"
+#include "simulated_gpu/simulated_device.h"
 #include "testkit/array.h"
 #include "testkit/case_runner.h"
 #include "testkit/testkit.h"
@@ -15,7 +15,7 @@ struct CaseEnded {};
 
 class CurrentCase {
  public:
-  CurrentCase(const TestSubject& subject, CaseRun& run, uint64_t seed);
+  CurrentCase(const CasePlan& plan, Target& target, CaseRun& run);
   CurrentCase(const CurrentCase&) = delete;
   CurrentCase& operator=(const CurrentCase&) = delete;
   ~CurrentCase();
@@ -33,10 +33,10 @@ class CurrentCase {
   // What remains to be done after the test's last line.
   void finish();
 
-  void record_wrong_result(const std::string& message, SourceLine where = {});
+  void record_wrong_result(Finding finding);
   // `wrong` has an entry for each element that was compared.
   void record_map(const Array& array, const std::vector<bool>& wrong);
-  // Adds who wrote the element to the message.
+  // The finding also tells who wrote the element.
   [[noreturn]] void fail_at(const Array& array, size_t index, const std::string& message);
 
   Random& random() { return random_; }
@@ -45,12 +45,13 @@ class CurrentCase {
 
  private:
   Device& device();
-  void apply_limit(Device& device) const;
+  [[nodiscard]] uint64_t allowed_instructions() const;
   DeviceAddress locate_symbol(const Array& array);
   void check_inputs();
   void add_findings(const std::vector<Finding>& findings);
 
-  const TestSubject& subject_;
+  const CasePlan& plan_;
+  Target& target_;
   CaseRun& run_;
   Random random_;
   uint64_t instruction_limit_;
@@ -58,7 +59,6 @@ class CurrentCase {
   SimulatedDevice* simulator_ = nullptr;  // The same device, when it is one.
   ModuleId module_ = 0;
   std::vector<Array> arrays_;
-  std::vector<Launch> launches_;
 };
 
 }  // namespace grader::testkit

@@ -4,7 +4,7 @@ doctest_lib = static_library(
   override_options: ['optimization=0'],
 )
 
-testkit_deps = [support_dep, report_dep, toolchain_dep, analysis_dep, host_dep]
+testkit_deps = [support_dep, report_dep, toolchain_dep, simulated_gpu_dep]
 testkit_dep = declare_dependency(
   # Whole, since its callers are the exercises' tests, which are loaded at run time.
   link_whole: static_library(
@@ -15,7 +15,6 @@ testkit_dep = declare_dependency(
     'expectations.cpp',
     'matrix_check.cpp',
     'test_data.cpp',
-    'test_library.cpp',
     'testkit.cpp',
     dependencies: [testkit_deps, headers['usual']],
   ),

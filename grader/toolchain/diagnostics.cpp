@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "support/text.h"
 #include "toolchain/source_text.h"
 
@@ -28,8 +30,14 @@ std::string readable_log(const std::string& log) {
   return printable(kept);
 }
 
-bool blames_missing_header(std::string_view log) {
-  return mentions(log, "No such file or directory");
+bool blames_the_source(std::string_view log) {
+  const auto signs = {" detected in the compilation of ",
+                      "ptxas error",
+                      "Ptx assembly aborted due to errors",
+                      "Unresolved extern function",
+                      "undefined reference to ",
+                      "multiple definition of "};
+  return std::any_of(signs.begin(), signs.end(), [&](auto sign) { return mentions(log, sign); });
 }
 
 std::string too_large_message(const std::string& file_name) {

@@ -13,8 +13,9 @@ inline bool mentions(std::string_view text, std::string_view part) {
 // Without the assembler's statistics and other noise, printable, and cut to a few screens.
 std::string readable_log(const std::string& log);
 
-// Such a failure must not be cached: the header may be installed by the next try.
-bool blames_missing_header(std::string_view log);
+// True for a failure that will recur until the files change. A missing header is not one: it may be
+// installed by the next try.
+bool blames_the_source(std::string_view log);
 
 // For a source file of more than kMaxSourceBytes.
 std::string too_large_message(const std::string& file_name);

@@ -4,8 +4,6 @@
 
 #include <cctype>
 
-#include "sandbox/sandbox.h"
-#include "support/cache.h"
 #include "support/installation.h"
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
@@ -17,13 +15,6 @@
 
 namespace grader {
 namespace {
-
-using Status = CompiledPtx::Status;
-using Strings = std::vector<std::string>;
-
-// Change it with anything here that changes what a file compiles to.
-constexpr std::string_view kCacheFormat = "3";
-constexpr const char* kOutputFile = "grader-output.ptx";
 
 // nvcc hands file names to a shell.
 std::string safe_name(const std::string& file_name) {
@@ -40,62 +31,58 @@ bool suits_minimal_nvrtc(const std::string& text) {
   return cuda_toolkit().version_number >= 12040;
 }
 
-// One file on its way through the compilers, in a scratch folder of its own.
+// One file on its way through the compilers.
 class Compilation {
  public:
-  Compilation(const KernelSource& source, const std::string& text, Build build)
-      : source_(source), text_(text), disk_name_(safe_name(source.file_name)) {
+  Compilation(const KernelSource& source, Build build)
+      : source_(source), disk_name_(safe_name(source.file_name)) {
     options_ = {"-std=c++17", fmt::format("-arch={}", kVirtualArchitecture),
                 build == Build::kAsWritten ? "-G" : "-lineinfo"};
     options_.emplace_back(kHideBuild);
     for (const std::string& define : source.defines) options_.push_back("-D" + define);
     for (const std::string& name : source.kernels) {
-      probed_.push_back(needs_probe(text, name) ? name : "");
+      probed_.push_back(needs_probe(source.text, name) ? name : "");
     }
   }
 
   CompiledPtx run() {
-    write_source();
-    ProcessResult result = run_nvrtc();
-    if (!result.ok() && result.exceeded == ProcessResult::Limit::kNone) result = run_nvcc();
-    if (result.exceeded != ProcessResult::Limit::kNone) {
-      return {Status::kOverLimit,
-              fmt::format("The compiler {}.\n", describe_ending(result, kCompilerLimits))};
-    }
-    const std::string log = readable_log(relocated(result.out + result.err, false));
-    if (result.ok()) return {Status::kCompiled, log, relocated(read_file(folder_ / kOutputFile))};
-    if (!mentions(log, " detected in the compilation of ")) require_working_nvcc();
-    return {Status::kCompileError, log};
+    CompilerOutput output = run_nvrtc();
+    if (output.status == BuildStatus::kCompileError) output = run_nvcc();
+    return {output.status,
+            readable_log(replace_all(output.log, disk_name_, printable(source_.file_name))),
+            with_own_name(output.ptx)};
   }
 
  private:
-  void write_source() const {
-    write_file(folder_ / disk_name_, text_ + "\n" + probes_for(probed_));
+  [[nodiscard]] CompilerJob job_for(Strings command) const {
+    return {std::move(command), {{disk_name_, source_.text + "\n" + probes_for(probed_)}}};
   }
 
-  ProcessResult run_nvrtc() const {
+  [[nodiscard]] CompilerOutput run_nvrtc() const {
     const Toolkit& toolkit = cuda_toolkit();
     const fs::path driver = library_root() / "toolchain/grader-nvrtc";
-    if (toolkit.nvrtc.empty() || !fs::exists(driver)) return {.exit_code = 2};
-    Strings command = {driver, toolkit.nvrtc, disk_name_, kOutputFile, "--pre-include=prelude.h"};
-    for (const fs::path& folder : {stand_in_headers(), toolkit.include, toolkit.include / "cccl"}) {
-      command.push_back("-I" + folder.string());
+    if (toolkit.nvrtc.empty() || !fs::exists(driver)) return {BuildStatus::kCompileError};
+    CompilerJob job =
+        job_for({driver, toolkit.nvrtc, disk_name_, ptx_file_, "--pre-include=prelude.h"});
+    for (const fs::path& folder :
+         {fs::path(kStandInFolder), toolkit.include, toolkit.include / "cccl"}) {
+      job.command.push_back("-I" + folder.string());
     }
-    command.insert(command.end(), options_.begin(), options_.end());
-    if (suits_minimal_nvrtc(text_)) command.emplace_back("--minimal");
-    return run_compiler(command, folder_.path(), {stand_in_headers()});
+    job.command.insert(job.command.end(), options_.begin(), options_.end());
+    if (suits_minimal_nvrtc(source_.text)) job.command.emplace_back("--minimal");
+    job.files.insert(stand_in_headers().begin(), stand_in_headers().end());
+    job.has_fallback = true;
+    return run_compiler(job);
   }
 
-  ProcessResult run_nvcc() {
-    Strings command = {cuda_toolkit().nvcc, "-ptx", disk_name_, "-o", kOutputFile};
+  CompilerOutput run_nvcc() {
+    Strings command = {cuda_toolkit().nvcc, "-ptx", disk_name_, "-o", ptx_file_};
     // nvcc splits an option's value at commas.
     for (const std::string& option : options_) command.push_back(replace_all(option, ",", "\\,"));
-    ProcessResult result = run_compiler(command, folder_.path());
-    while (!result.ok() && drop_probes_blamed_in(result.out + result.err)) {
-      write_source();
-      result = run_compiler(command, folder_.path());
-    }
-    return result;
+    CompilerOutput output = run_compiler(job_for(command));
+    while (!output.ok() && drop_probes_blamed_in(output.log))
+      output = run_compiler(job_for(command));
+    return output;
   }
 
   // A probe fails when its kernel is missing, and all do when the file ends inside a function.
@@ -109,61 +96,32 @@ class Compilation {
     return true;
   }
 
-  // Leaves no trace of the scratch folder, so that equal input gives equal bytes.
-  std::string relocated(const std::string& text, bool in_ptx = true) const {
+  [[nodiscard]] std::string with_own_name(const std::string& ptx) const {
     std::string name = printable(source_.file_name);
-    if (in_ptx) std::erase_if(name, [](char c) { return c == '"' || c == '\\' || c == '\n'; });
-    const std::string quote = in_ptx ? "\"" : "";
-    return replace_all(replace_all(text, folder_.path().string() + "/", ""),
-                       quote + disk_name_ + quote, quote + name + quote);
+    std::erase_if(name, [](char c) { return c == '"' || c == '\\' || c == '\n'; });
+    return replace_all(ptx, '"' + disk_name_ + '"', '"' + name + '"');
   }
 
   const KernelSource& source_;
-  const std::string& text_;
   const std::string disk_name_;
-  const ScratchFolder folder_;
+  const std::string ptx_file_ = fmt::format("{}/output.ptx", kOutputFolder);
   Strings options_;
   Strings probed_;
 };
-
-CompiledPtx compile_uncached(const KernelSource& source, const std::string& text, Build build) {
-  CompiledPtx compiled = Compilation(source, text, build).run();
-  if (compiled.status != Status::kCompiled) return compiled;
-  // Bad inline PTX, an undefined function and too much shared memory show only in the assembler.
-  if (build == Build::kOptimised || mentions(text, "asm")) {
-    const Assembly assembly = assemble(compiled.ptx);
-    if (assembly.status != Status::kCompiled) {
-      return {assembly.status, compiled.diagnostics + printable(assembly.log)};
-    }
-  }
-  return compiled;
-}
-
-// Diagnostics hold no null character, and a file that does not compile has no PTX.
-std::string pack(const CompiledPtx& compiled) { return compiled.diagnostics + '\0' + compiled.ptx; }
-
-CompiledPtx unpack(const std::string& entry) {
-  const size_t end = entry.find('\0');
-  return {end + 1 == entry.size() ? Status::kCompileError : Status::kCompiled, entry.substr(0, end),
-          entry.substr(end + 1)};
-}
 
 }  // namespace
 
 CompiledPtx compile_to_ptx(const KernelSource& source, Build build) {
   if (source.text.size() > kMaxSourceBytes) {
-    return {Status::kOverLimit, too_large_message(source.file_name)};
+    return {BuildStatus::kOverLimit, too_large_message(source.file_name)};
   }
-  const std::string text = clean_source(source.text);
-  const std::string key =
-      content_hash({kCacheFormat, cuda_toolkit().identity, stand_in_headers().string(),
-                    missing_confinement(), build == Build::kAsWritten ? "-G" : "", source.file_name,
-                    text, join(source.kernels, "\n"), join(source.defines, "\n")});
-  const std::optional<std::string> entry = read_cache("ptx", key);
-  CompiledPtx compiled = entry ? unpack(*entry) : compile_uncached(source, text, build);
-  if (!entry && compiled.status != Status::kOverLimit &&
-      !blames_missing_header(compiled.diagnostics)) {
-    write_cache("ptx", key, pack(compiled));
+  CompiledPtx compiled = Compilation(source, build).run();
+  if (compiled.status != BuildStatus::kCompiled) return compiled;
+  // Bad inline PTX, an undefined function and too much shared memory show only in the assembler.
+  if (build == Build::kOptimised || mentions(source.text, "asm")) {
+    const CompilerOutput assembly = assemble(compiled.ptx);
+    if (!assembly.ok()) return {assembly.status, compiled.diagnostics + printable(assembly.log)};
+    compiled.resources = parse_ptxas_log(assembly.log);
   }
   compiled.kernels = find_kernels(compiled.ptx, source.kernels);
   return compiled;

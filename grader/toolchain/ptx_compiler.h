@@ -1,11 +1,12 @@
 // Turns a file of kernels into PTX with the real CUDA compiler, confined and cached by content.
 #pragma once
 
-#include <optional>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "report/launch_report.h"
+#include "toolchain/compiler.h"
 
 namespace grader {
 
@@ -14,7 +15,7 @@ enum class Build { kOptimised, kAsWritten };
 
 struct KernelSource {
   std::string file_name;             // What diagnostics and findings call it; no folder.
-  std::string text;                  // As saved: in any encoding, with any line ends.
+  std::string text;                  // As clean_source() leaves it.
   std::vector<std::string> kernels;  // C++ names to look up, such as "matmul" or "sum<256>".
   std::vector<std::string> defines;  // "TILE=16"
 };
@@ -26,17 +27,14 @@ struct CompiledKernel {
 };
 
 struct CompiledPtx {
-  enum class Status { kCompiled, kCompileError, kOverLimit };
-  Status status = Status::kCompiled;
+  BuildStatus status = BuildStatus::kCompiled;
   std::string diagnostics;  // Against the student's own lines; warnings too.
   std::string ptx;
   std::vector<CompiledKernel> kernels;  // One for each name, then any further overloads.
+  std::map<std::string, KernelResources> resources;  // By entry, for the optimised build.
 };
 
 // Safe to call from many threads. Throws Error for a fault that is not the file's.
 CompiledPtx compile_to_ptx(const KernelSource& source, Build build);
-
-// What ptxas makes of one entry; empty when ptxas rejects the PTX.
-std::optional<KernelResources> kernel_resources(const std::string& ptx, const std::string& entry);
 
 }  // namespace grader

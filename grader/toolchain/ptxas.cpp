@@ -4,16 +4,12 @@
 
 #include <cstdio>
 
-#include "support/cache.h"
 #include "support/demangle.h"
 #include "support/text.h"
-#include "toolchain/signatures.h"
 #include "toolchain/toolkit.h"
 
 namespace grader {
 namespace {
-
-using Status = CompiledPtx::Status;
 
 constexpr const char* kPtxFile = "kernels.ptx";
 
@@ -89,32 +85,14 @@ std::map<std::string, KernelResources> parse_ptxas_log(const std::string& log) {
   return entries;
 }
 
-Assembly assemble(const std::string& ptx) {
-  const std::string key = content_hash({cuda_toolkit().identity, ptx});
-  if (std::optional<std::string> log = read_cache("ptxas", key)) return {Status::kCompiled, *log};
-
-  const ScratchFolder folder;
-  write_file(folder / kPtxFile, ptx);
+CompilerOutput assemble(const std::string& ptx) {
   // Only the log is wanted, and CUDA 12.0 crashes while it writes some files' line tables.
-  const ProcessResult result =
-      run_compiler({cuda_toolkit().ptxas, "-v", "--suppress-debug-info", "-arch", kArchitecture,
-                    kPtxFile, "-o", "kernels.cubin"},
-                   folder.path());
-  const std::string log = result.out + result.err;
-  if (result.exceeded != ProcessResult::Limit::kNone) {
-    return {Status::kOverLimit,
-            fmt::format("The assembler {}.\n", describe_ending(result, kCompilerLimits))};
-  }
-  if (!result.ok()) return {Status::kCompileError, errors_against_source(log, ptx)};
-  write_cache("ptxas", key, log);
-  return {Status::kCompiled, log};
-}
-
-std::optional<KernelResources> kernel_resources(const std::string& ptx, const std::string& entry) {
-  const Assembly assembly = assemble(ptx);
-  const auto entries = parse_ptxas_log(assembly.log);
-  if (assembly.status != Status::kCompiled || !entries.contains(entry)) return std::nullopt;
-  return entries.at(entry);
+  CompilerOutput output = run_compiler({{cuda_toolkit().ptxas, "-v", "--suppress-debug-info",
+                                         "-arch", kArchitecture, kPtxFile, "-o", "kernels.cubin"},
+                                        {{kPtxFile, ptx}}});
+  if (output.status == BuildStatus::kCompileError)
+    output.log = errors_against_source(output.log, ptx);
+  return output;
 }
 
 }  // namespace grader

@@ -5,19 +5,14 @@
 #include <string>
 
 #include "report/launch_report.h"
-#include "toolchain/ptx_compiler.h"
+#include "toolchain/compiler.h"
 
 namespace grader {
 
 // The resources of each entry named in the output of `ptxas -v`.
 std::map<std::string, KernelResources> parse_ptxas_log(const std::string& log);
 
-struct Assembly {
-  CompiledPtx::Status status;
-  std::string log;
-};
-
-// Cached by content. In the log, an error names the source line that its PTX line came from.
-Assembly assemble(const std::string& ptx);
+// In the log, an error names the source line that its PTX line came from.
+CompilerOutput assemble(const std::string& ptx);
 
 }  // namespace grader

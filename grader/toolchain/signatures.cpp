@@ -110,6 +110,15 @@ std::string probes_for(const std::vector<std::string>& kernels) {
   return probes;
 }
 
+std::vector<std::string> kernels_defined(const std::string& ptx) {
+  std::vector<std::string> names;
+  for (const Entry& entry : entries_of(ptx)) {
+    const std::string name = entry.declaration.substr(0, entry.declaration.rfind('('));
+    if (name.find("grader_probe") == kNowhere) names.push_back(name);
+  }
+  return names;
+}
+
 std::vector<CompiledKernel> find_kernels(const std::string& ptx,
                                          const std::vector<std::string>& kernels) {
   const std::vector<Entry> entries = entries_of(ptx);

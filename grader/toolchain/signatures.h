@@ -20,6 +20,9 @@ bool needs_probe(const std::string& text, const std::string& kernel);
 // An empty name gets no probe.
 std::string probes_for(const std::vector<std::string>& kernels);
 
+// "sum<256>" for each kernel that the file defines.
+std::vector<std::string> kernels_defined(const std::string& ptx);
+
 // One result for each name, in order, followed by any further overloads.
 std::vector<CompiledKernel> find_kernels(const std::string& ptx,
                                          const std::vector<std::string>& kernels);

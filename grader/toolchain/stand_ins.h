@@ -1,11 +1,14 @@
 // NVRTC cannot read the system's headers, so the usual #include lines get small stand-ins.
 #pragma once
 
-#include "support/files.h"
+#include <map>
+#include <string>
 
 namespace grader {
 
-// A folder named grader-include in the cache, whose path changes whenever a stand-in does.
-const fs::path& stand_in_headers();
+constexpr const char* kStandInFolder = "grader-include";
+
+// By path, all in that folder.
+const std::map<std::string, std::string>& stand_in_headers();
 
 }  // namespace grader

@@ -6,14 +6,12 @@
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/ptx_compiler.h"
+#include "toolchain/ptxas.h"
 #include "toolchain/source_text.h"
 #include "toolchain/toolkit.h"
 
 namespace grader {
 namespace {
-
-using Status = CompiledPtx::Status;
-using Strings = std::vector<std::string>;
 
 const std::string kCopy =
     "__global__ void copy(const float* __restrict__ in, float* out, int n) {\n"
@@ -30,7 +28,7 @@ CompiledPtx compile(const std::string& text, const Strings& kernels = {"copy"},
 void check_finds_copy(const std::string& text) {
   const CompiledPtx compiled = compile(text);
   INFO(text, compiled.diagnostics);
-  REQUIRE(compiled.status == Status::kCompiled);
+  REQUIRE(compiled.status == BuildStatus::kCompiled);
   CHECK(mentions(compiled.ptx, ".entry " + compiled.kernels[0].entry + "("));
   CHECK(join(compiled.kernels[0].parameters, ", ") == join(kCopyParameters, ", "));
   CHECK(mentions(compiled.ptx, " \"copy.cu\""));
@@ -65,7 +63,7 @@ TEST_CASE("the usual headers do not need nvcc") {
       printf("%u", n);
     })");
   INFO(compiled.diagnostics);
-  CHECK(compiled.status == Status::kCompiled);
+  CHECK(compiled.status == BuildStatus::kCompiled);
 }
 
 TEST_CASE("templates are instantiated, and missing kernels have no entry") {
@@ -74,13 +72,13 @@ TEST_CASE("templates are instantiated, and missing kernels have no entry") {
         compile("template <int N, class T> __global__ void fill(T* p) { *p = N; }\n" + tail,
                 {"fill<2*4,int>", "fill<9, float>", "absent"});
     INFO(compiled.diagnostics);
-    REQUIRE(compiled.status == Status::kCompiled);
+    REQUIRE(compiled.status == BuildStatus::kCompiled);
     CHECK(compiled.kernels[0].entry == "_Z4fillILi8EiEvPT0_");
     CHECK(compiled.kernels[1].parameters == Strings{"float*"});
     CHECK(compiled.kernels[2].entry.empty());
   }
   const CompiledPtx renamed = compile("extern \"C\" __global__ void copy2() {}");
-  CHECK(renamed.status == Status::kCompiled);
+  CHECK(renamed.status == BuildStatus::kCompiled);
   CHECK(renamed.kernels[0].entry.empty());
 }
 
@@ -98,17 +96,17 @@ TEST_CASE("errors point at the student's own lines") {
   const CompiledPtx syntax = compile_to_ptx(
       {"my $(file).cu", "extern \"C\" __global__ void copy() {\n  int x = y;\n", {"copy"}},
       Build::kOptimised);
-  CHECK(syntax.status == Status::kCompileError);
+  CHECK(syntax.status == BuildStatus::kCompileError);
   CHECK(mentions(syntax.diagnostics, "my $(file).cu(2): error"));
   CHECK_FALSE(mentions(syntax.diagnostics, "probe"));
 
   const CompiledPtx inline_ptx = compile("__global__ void copy() {\n  asm(\"bogus.b32 1;\");\n}");
-  CHECK(inline_ptx.status == Status::kCompileError);
+  CHECK(inline_ptx.status == BuildStatus::kCompileError);
   CHECK(mentions(inline_ptx.diagnostics, "copy.cu(2): error"));
 
   const CompiledPtx shared =
       compile("__global__ void copy(int* p) { __shared__ int s[99999]; s[*p] = 1; *p = s[p[1]]; }");
-  CHECK(shared.status == Status::kCompileError);
+  CHECK(shared.status == BuildStatus::kCompileError);
   CHECK(mentions(shared.diagnostics, "too much shared data"));
 }
 
@@ -116,43 +114,42 @@ TEST_CASE("the compiler cannot include a file outside its folder") {
   const ScratchFolder solutions;
   write_file(solutions / "copy.cu", kCopy);
   const CompiledPtx compiled = compile("#include \"" + (solutions / "copy.cu").string() + "\"\n");
-  CHECK(compiled.status == Status::kCompileError);
+  CHECK(compiled.status == BuildStatus::kCompileError);
   CHECK(mentions(compiled.diagnostics, "Permission denied"));
 }
 
 TEST_CASE("a missing header is told from other errors, so that it is not cached") {
-  CHECK(blames_missing_header(compile("#include <not_installed_yet.h>\n").diagnostics));
-  CHECK_FALSE(blames_missing_header(compile("int x = y;\n").diagnostics));
+  CHECK_FALSE(blames_the_source(compile("#include <not_installed_yet.h>\n").diagnostics));
+  CHECK(blames_the_source(compile("int x = y;\n").diagnostics));
 }
 
 TEST_CASE("a file that keeps the compiler busy is stopped") {
   std::string bomb = "#define A0 x\n";
   for (int i = 0; i < 60; ++i) bomb += fmt::format("#define A{0} A{1} A{1}\n", i + 1, i);
-  const ScratchFolder folder;
-  write_file(folder / "bomb.cu", bomb + "A60\n");
-  CHECK(run_compiler({cuda_toolkit().nvcc, "-ptx", "bomb.cu"}, folder.path(), {},
-                     {.cpu_seconds = 0.5})
-            .exceeded == ProcessResult::Limit::kCpu);
+  const CompilerOutput output = run_compiler({.command = {cuda_toolkit().nvcc, "-ptx", "bomb.cu"},
+                                              .files = {{"bomb.cu", bomb + "A60\n"}},
+                                              .limits = {.cpu_seconds = 0.5}});
+  CHECK(output.status == BuildStatus::kOverLimit);
+  CHECK(mentions(output.log, "processor time"));
 }
 
 TEST_CASE("an oversized file is refused") {
-  CHECK(compile(std::string(kMaxSourceBytes + 1, ' ')).status == Status::kOverLimit);
+  CHECK(compile(std::string(kMaxSourceBytes + 1, ' ')).status == BuildStatus::kOverLimit);
 }
 
 TEST_CASE("ptxas gives the resources of an entry") {
   const CompiledPtx compiled =
       compile("__global__ void copy(int* p) { __shared__ int s[64]; s[*p] = 1; *p = s[p[1]]; }");
-  const auto resources = kernel_resources(compiled.ptx, compiled.kernels[0].entry);
-  REQUIRE(resources);
-  CHECK(resources->registers > 0);
-  CHECK(resources->static_shared_bytes == 256);
-  CHECK_FALSE(kernel_resources("nonsense", "copy"));
+  const KernelResources& resources = compiled.resources.at(compiled.kernels[0].entry);
+  CHECK(resources.registers > 0);
+  CHECK(resources.static_shared_bytes == 256);
+  CHECK_FALSE(assemble("nonsense").ok());
 }
 
 TEST_CASE("a file compiles the same however it was saved") {
   const std::string saved = replace_all(replace_all(kCopy, "\n", "\r\n"), " ", "\u00A0");
   for (const auto charset : {Encoding::Charset::kUtf16Le, Encoding::Charset::kWindows1252}) {
-    CHECK(compile(from_utf8(saved, {charset})).ptx == compile(kCopy).ptx);
+    CHECK(compile(clean_source(from_utf8(saved, {charset}))).ptx == compile(kCopy).ptx);
   }
 }
 
@@ -164,12 +161,21 @@ TEST_CASE("look-alikes are mended in code but not in strings or comments") {
 }
 
 TEST_CASE("a compiler that crashes is not taken for a file that does not compile") {
-  const ScratchFolder folder;
   for (const char* script : {"kill -SEGV $$", "exit 139"}) {
-    CHECK_THROWS_WITH(run_compiler({"sh", "-c", script}, folder.path()),
-                      doctest::Contains("crashed"));
+    CHECK_THROWS_WITH(run_compiler({{"sh", "-c", script}}), doctest::Contains("crashed"));
   }
-  CHECK(run_compiler({"sh", "-c", "exit 1"}, folder.path()).exit_code == 1);
+  CHECK_THROWS_WITH(run_compiler({{"sh", "-c", "exit 137"}}), doctest::Contains("overloaded"));
+  CHECK(run_compiler({{"sh", "-c", "exit 152"}}).status == BuildStatus::kOverLimit);
+  CHECK(run_compiler({{"sh", "-c", "exit 1"}}).status == BuildStatus::kCompileError);
+}
+
+TEST_CASE("only a failure that names a fault of the source is kept in the cache") {
+  const auto is_kept = [](const std::string& complaint) {
+    const CompilerJob job{{"sh", "-c", "echo $$ " + complaint + "; exit 1"}};
+    return run_compiler(job).log == run_compiler(job).log;
+  };
+  CHECK(is_kept("1 error detected in the compilation of a.cu"));
+  CHECK_FALSE(is_kept("cannot allocate memory"));
 }
 
 }  // namespace

@@ -3,14 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 #include <optional>
 
-#include "sandbox/sandbox.h"
 #include "support/cache.h"
 #include "support/error.h"
 #include "support/installation.h"
-#include "support/text.h"
 
 namespace grader {
 namespace {
@@ -95,38 +92,6 @@ std::optional<Toolkit> examine(const fs::path& nvcc) {
   return toolkit;
 }
 
-// Folder by folder, as the root may be a prefix such as /usr that holds the course too.
-std::vector<fs::path> toolkit_files() {
-  const Toolkit& toolkit = cuda_toolkit();
-  std::vector<fs::path> files = {toolkit.include, toolkit.libraries, toolkit.nvrtc,
-                                 "/etc/nvcc.profile"};
-  for (const char* name : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets",
-                           "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"}) {
-    files.push_back(toolkit.root / name);
-  }
-  return files;
-}
-
-void throw_if_machine_failed(const ProcessResult& result, const ProcessSpec& spec) {
-  using Limit = ProcessResult::Limit;
-  if (result.exceeded == Limit::kWallClock ||
-      (result.exceeded == Limit::kNone && result.signal == SIGKILL)) {
-    throw Error(fmt::format("the compiler {}; is the machine overloaded?",
-                            describe_ending(result, spec.limits)));
-  }
-  // nvcc passes on the status of the tool that it ran.
-  if (result.exceeded == Limit::kNone && result.exit_code == 128 + SIGSEGV) {
-    throw Error(
-        fmt::format("the compiler of CUDA {} crashed, which is its own fault; try a newer toolkit",
-                    cuda_toolkit().version));
-  }
-  constexpr uintmax_t kRoomToCompile = 32 << 20;
-  if (!result.ok() && fs::space(spec.directory).available < kRoomToCompile) {
-    throw Error(
-        fmt::format("the disk that holds {} is full", spec.directory.parent_path().string()));
-  }
-}
-
 }  // namespace
 
 const Toolkit& cuda_toolkit() {
@@ -136,55 +101,14 @@ const Toolkit& cuda_toolkit() {
     }
     const bool in_checkout = fs::exists(data_root() / "tools/start");
     throw Error(fmt::format(
-        "found no CUDA Toolkit of version 11.8 or later (no GPU or driver is needed). Install one "
+        "found no CUDA Toolkit of version 11.8 or later (12.0 for host code; no GPU or driver is "
+        "needed). Install one "
         "with {}, or set CUDA_HOME to the folder that holds bin/nvcc.",
         in_checkout ? "tools/start"
                     : "`micromamba create -p DIR -c conda-forge cuda-nvcc-impl cuda-nvrtc "
                       "libcublas-dev libcurand-dev` and CUDA_HOME=DIR"));
   }();
   return found;
-}
-
-ProcessResult run_compiler(std::vector<std::string> arguments, const fs::path& folder,
-                           const std::vector<fs::path>& readable, const ProcessLimits& limits) {
-  ProcessSpec spec = {.arguments = std::move(arguments), .directory = folder, .limits = limits};
-  Confinement confinement = {
-      .readable = toolkit_files(), .writable = {folder}, .is_compiler = true};
-  confinement.readable.insert(confinement.readable.end(), readable.begin(), readable.end());
-
-  // nvcc needs a host compiler, which on a cluster or under conda lies outside /usr.
-  std::string path = "PATH=/usr/bin:/bin";
-  std::error_code absent;
-  const fs::path gcc = fs::canonical(find_program("gcc"), absent);
-  if (!absent && gcc.filename() != "ccache" && !gcc.string().starts_with("/usr/bin/")) {
-    path = fmt::format("PATH={}:/usr/bin:/bin", gcc.parent_path().string());
-    for (const char* name :
-         {"bin", "include", "lib", "lib64", "libexec", "x86_64-conda-linux-gnu"}) {
-      confinement.readable.push_back(gcc.parent_path().parent_path() / name);
-    }
-  }
-  spec.environment = {path, "LC_ALL=C"};
-  if (const std::string host = environment("NVCC_CCBIN"); !host.empty()) {
-    spec.environment.push_back("NVCC_CCBIN=" + host);
-  }
-  confine(spec, confinement);
-  ProcessResult result = run_process(spec);
-  throw_if_machine_failed(result, spec);
-  return result;
-}
-
-void require_working_nvcc() {
-  // An exception leaves this unset, to be tried again.
-  [[maybe_unused]] static const bool works = [] {
-    const ScratchFolder folder;
-    write_file(folder / "empty.cu", "__global__ void empty() {}\n");
-    const ProcessResult result = run_compiler(
-        {cuda_toolkit().nvcc, "-ptx", fmt::format("-arch={}", kVirtualArchitecture), "empty.cu"},
-        folder.path());
-    if (result.ok()) return true;
-    throw Error(fmt::format("{} cannot compile an empty kernel:\n{}", cuda_toolkit().nvcc.string(),
-                            trim(result.out + result.err)));
-  }();
 }
 
 }  // namespace grader

@@ -1,10 +1,9 @@
-// Finds the CUDA Toolkit, and runs its programs on files that we do not trust.
+// Finds the CUDA Toolkit.
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "support/process.h"
+#include "support/files.h"
 
 namespace grader {
 
@@ -30,22 +29,5 @@ struct Toolkit {
 // Looks in CUDA_HOME, on PATH, in the checkout's .cuda and in the usual places. Throws an Error
 // that says what to install.
 const Toolkit& cuda_toolkit();
-
-// Honest files take a few seconds and a few hundred MiB at most.
-constexpr ProcessLimits kCompilerLimits = {.wall_seconds = 600,
-                                           .cpu_seconds = 30,
-                                           .memory_bytes = uint64_t{2} << 30,
-                                           .threads = 256,
-                                           .output_bytes = 4 << 20,
-                                           .file_bytes = 256 << 20};
-
-// Runs a compiler confined to `folder`, the toolkit and `readable`. Throws Error when the machine
-// is at fault: the wall clock ran out, the disk is full, or the compiler crashed or was killed.
-ProcessResult run_compiler(std::vector<std::string> arguments, const fs::path& folder,
-                           const std::vector<fs::path>& readable = {},
-                           const ProcessLimits& limits = kCompilerLimits);
-
-// Throws Error unless nvcc can compile a trivial kernel: tells a broken toolkit from a broken file.
-void require_working_nvcc();
 
 }  // namespace grader

@@ -10,7 +10,7 @@
 #include "support/installation.h"
 #include "support/text.h"
 #include "testkit/case_runner.h"
-#include "tuning/gpu_report.h"
+#include "view/gpu_report.h"
 
 namespace grader {
 namespace {
@@ -78,7 +78,8 @@ bool keep(const ProcessResult& process, Candidate& candidate) {
 void simulate(const Program& program, const ProcessSpec& spec, const Confinement& confinement,
               Profile profile, Candidate& candidate) {
   SimulatedDevice device({.profile = profile});
-  const ProgramReport report = host::run_simulated(program, spec, confinement, device, {});
+  host::ParsedProgram code{program};
+  const ProgramReport report = host::run_simulated(code, spec, confinement, device, {});
   const Status status = status_from(report.findings);
   if (!keep({.status = status, .findings = report.findings}, candidate)) return;
   if (!keep(report.process, candidate)) return;
@@ -113,7 +114,7 @@ void time_on_gpu(const Program& program, ProcessSpec spec, const Confinement& co
 
 void try_program(const TuningSubject& subject, Candidate& candidate) {
   const Program program = build_candidate(subject, candidate.defines);
-  if (program.status != CompiledPtx::Status::kCompiled) {
+  if (program.status != BuildStatus::kCompiled) {
     keep({.status = Status::kCompileError, .diagnostics = program.diagnostics}, candidate);
     return;
   }

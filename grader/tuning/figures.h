@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "grading/gpu_check.h"
 #include "support/files.h"
-#include "tuning/gpu_check.h"
 
 namespace grader {
 

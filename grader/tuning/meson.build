@@ -5,8 +5,6 @@ tuning_dep = declare_dependency(
     'candidates.cpp',
     'counters.cpp',
     'figures.cpp',
-    'gpu_check.cpp',
-    'gpu_report.cpp',
     'search.cpp',
     dependencies: tuning_deps + [json_dep, headers['usual']],
   ),

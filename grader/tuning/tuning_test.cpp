@@ -3,8 +3,8 @@
 #include "support/error.h"
 #include "tuning/counters.h"
 #include "tuning/figures.h"
-#include "tuning/gpu_report.h"
 #include "tuning/search.h"
+#include "view/gpu_report.h"
 
 namespace grader {
 namespace {

@@ -1,5 +1,17 @@
 view_deps = [grading_dep, pictures_dep]
 view_dep = declare_dependency(
-  link_with: static_library('view', 'kernel_report.cpp', 'sketch.cpp', 'terminal.cpp', dependencies: [view_deps, headers['usual']]),
+  link_with: static_library(
+    'view',
+    'finding_sentences.cpp',
+    'finding_text.cpp',
+    'gpu_report.cpp',
+    'json.cpp',
+    'kernel_report.cpp',
+    'sketch.cpp',
+    'terminal.cpp',
+    dependencies: [view_deps, json_dep, headers['usual']],
+  ),
   dependencies: view_deps,
 )
+unit_tests += files('finding_text_test.cpp')
+unit_test_deps += view_dep

@@ -8,6 +8,7 @@
 #include "report/names.h"
 #include "support/encoding.h"
 #include "support/text.h"
+#include "view/finding_text.h"
 #include "view/sketch.h"
 
 namespace grader {
@@ -77,7 +78,7 @@ std::string finding_text(const TerminalView& view, const Finding& finding) {
   if (!second.empty() && !first.empty() && finding.other.file != finding.where.file) {
     second = fmt::format("{}{}\n{}", kGutter, place(finding.other), second);
   }
-  return text + '\n' + first + second + note(view, finding.message);
+  return text + '\n' + first + second + note(view, describe(finding));
 }
 
 std::string shortfall(const TerminalView& view, const ExerciseResult& result,

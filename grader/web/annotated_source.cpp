@@ -9,6 +9,7 @@
 #include "support/encoding.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "view/finding_text.h"
 #include "web/html.h"
 
 namespace grader::web {
@@ -45,7 +46,7 @@ void AnnotatedSource::add_findings(const std::vector<Finding>& findings) {
     const std::string severity(name_of(finding.severity));
     const std::string headline = fmt::format("{}: {}", severity, name_of(finding.kind));
     notes_.push_back(
-        {finding.where, severity, headline, finding.message, advice_for(finding.kind)});
+        {finding.where, severity, headline, describe(finding), advice_for(finding.kind)});
     if (finding.other.line > 0 && finding.other != finding.where) {
       notes_.push_back({finding.other, severity, headline,
                         fmt::format("Together with line {}.", finding.where.line)});

@@ -126,10 +126,11 @@ void add_timelines(const LaunchReport& launch, const GalleryInput& input,
 }
 
 void add_faults(const LaunchReport& launch, std::vector<View>& views) {
-  for (const Race& race : launch.races) {
+  for (const Finding& race : launch.findings) {
+    if (race.kind != FindingKind::kRace) continue;
     if (views.size() >= kMostViews) return;
-    views.push_back({race.second.where,
-                     "race on " + race.variable,
+    views.push_back({race.other,
+                     "race on " + race.place.variable,
                      "race",
                      kWeightOfError,
                      {{"", pictures::draw_race(race)}}});
@@ -149,7 +150,8 @@ void add_faults(const LaunchReport& launch, std::vector<View>& views) {
 std::vector<const LaunchReport*> telling_launches(const std::vector<LaunchReport>& launches) {
   std::vector<const LaunchReport*> chosen;
   const auto rank = [](const LaunchReport& launch) {
-    return std::tuple(!launch.races.empty(), !launch.lines.empty(), launch.counts.instructions);
+    return std::tuple(launch.first_race() != nullptr, !launch.lines.empty(),
+                      launch.counts.instructions);
   };
   for (const LaunchReport& launch : launches) {
     const auto same = std::find_if(chosen.begin(), chosen.end(), [&](const LaunchReport* other) {

@@ -4,10 +4,10 @@
 
 #include <numeric>
 
-#include "analysis/occupancy.h"
 #include "exam/space_time.h"
 #include "pictures/pictures.h"
 #include "pictures/request_layout.h"
+#include "simulated_gpu/occupancy.h"
 #include "support/text.h"
 #include "web/html.h"
 

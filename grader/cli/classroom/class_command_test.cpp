@@ -233,7 +233,7 @@ TEST_CASE_FIXTURE(Desk, "the Gradescope bundle grades a submission in a copy of 
   // In place of setup.sh, which would build the grader again.
   fs::create_directories(folder / "source/build/grader");
   fs::create_symlink(GRADER_BINARY, folder / "source/build/grader/grader");
-  fs::create_symlink(cache_folder("ptx").parent_path(), folder / "source/cache");
+  fs::create_symlink(cache_root(), folder / "source/cache");
   fs::copy(folder / "source/run_autograder", folder / "run_autograder");
   fs::copy(kSample / "bruno", folder / "submission");
 

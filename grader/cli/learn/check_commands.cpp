@@ -2,14 +2,14 @@
 #include <fmt/core.h>
 
 #include "cli/learn/desk.h"
-#include "report/json.h"
 #include "report/names.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/parallel.h"
 #include "support/text.h"
 #include "tuning/counters.h"
-#include "tuning/gpu_report.h"
+#include "view/gpu_report.h"
+#include "view/json.h"
 #include "web/feedback.h"
 
 namespace grader {

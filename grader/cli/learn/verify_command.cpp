@@ -12,7 +12,7 @@
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
-#include "tuning/gpu_report.h"
+#include "view/gpu_report.h"
 
 namespace grader {
 namespace {

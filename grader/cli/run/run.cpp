@@ -6,11 +6,11 @@
 #include "cli/command.h"
 #include "gpu/card.h"
 #include "host/run_program.h"
-#include "report/json.h"
 #include "report/names.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "toolchain/toolkit.h"
+#include "view/json.h"
 #include "view/terminal.h"
 #include "web/feedback.h"
 
@@ -63,9 +63,7 @@ ProcessSpec process_of(const Arguments& arguments) {
 }
 
 ProgramReport simulate(const Program& program, const Arguments& arguments, Profile profile) {
-  SimulationOptions simulation{.profile = profile,
-                               .merge_shared_accesses = !arguments.has("--as-written"),
-                               .trace = arguments.has("--html")};
+  SimulationOptions simulation{.profile = profile, .trace = arguments.has("--html")};
   simulation.instruction_limit = arguments.integer(
       "--instruction-limit", static_cast<int64_t>(simulation.instruction_limit), 1);
   SimulatedDevice device(simulation);
@@ -75,21 +73,20 @@ ProgramReport simulate(const Program& program, const Arguments& arguments, Profi
   options.limits.memory_bytes = arguments.integer("--device-memory", default_mebibytes, 1, 1 << 18)
                                 << 20;
   const ScratchFolder temporary;
-  return host::run_simulated(program, process_of(arguments), confinement_of(arguments, temporary),
+  host::ParsedProgram code{program};
+  return host::run_simulated(code, process_of(arguments), confinement_of(arguments, temporary),
                              device, options);
 }
 
-std::string host_summary(const Measures& measures) {
-  const auto count = [&](const char* name) { return static_cast<uint64_t>(measures.at(name)); };
-  if (count("allocations") + count("copies") == 0) return "";
-  std::string text = fmt::format("Memory: {}, at most {} on the device",
-                                 counted(count("allocations"), "allocation"),
-                                 byte_size(count("peak_device_bytes")));
-  if (count("copies") > 0) {
-    text +=
-        fmt::format(".\nCopies: {} in and {} out; {} pageable, {} free to overlap a kernel",
-                    byte_size(count("uploaded_bytes")), byte_size(count("downloaded_bytes")),
-                    byte_size(count("pageable_bytes")), byte_size(count("overlapped_copy_bytes")));
+std::string host_summary(const HostCounts& counts) {
+  if (counts.allocations + counts.copies == 0) return "";
+  std::string text =
+      fmt::format("Memory: {}, at most {} on the device", counted(counts.allocations, "allocation"),
+                  byte_size(counts.peak_device_bytes));
+  if (counts.copies > 0) {
+    text += fmt::format(".\nCopies: {} in and {} out; {} pageable, {} free to overlap a kernel",
+                        byte_size(counts.uploaded_bytes), byte_size(counts.downloaded_bytes),
+                        byte_size(counts.pageable_bytes), byte_size(counts.overlapped_bytes));
   }
   return text + ".\n";
 }
@@ -99,7 +96,7 @@ std::string notes(const ProgramReport& report) {
   if (report.read_event_times) {
     text += "note: event times are a rough estimate from the counts, not GPU times; use --gpu.\n";
   }
-  if (report.measures.at("library_calls") > 0) {
+  if (report.counts.library_calls > 0) {
     text += "note: cuBLAS calls are computed directly, and are not in the counts.\n";
   }
   if (report.lost_printed_text) {
@@ -123,7 +120,7 @@ int exit_status(const ProgramReport& report) {
 // Shows the compiler's messages, and is false when there is no program.
 bool is_built(const Program& program) {
   fmt::print(stderr, "{}", program.diagnostics);
-  return program.status == CompiledPtx::Status::kCompiled;
+  return program.status == BuildStatus::kCompiled;
 }
 
 int run_on_card(const Arguments& arguments) {
@@ -150,7 +147,7 @@ void write_page(const Arguments& arguments, const Program& program, const Progra
                           .profile = profile,
                           .launches = report.launches,
                           .findings = report.findings};
-  if (program.status != CompiledPtx::Status::kCompiled) outcome.ending = web::kDoesNotCompile;
+  if (program.status != BuildStatus::kCompiled) outcome.ending = web::kDoesNotCompile;
   if (!report.process.ok()) {
     outcome.ending = "The program " + describe_ending(report.process, process_of(arguments).limits);
   }
@@ -180,7 +177,7 @@ int run_program_command(const Arguments& arguments) {
   std::string text = view.findings(report.findings);
   if (!arguments.has("--quiet")) {
     if (!report.launches.empty()) text += view.kernels(report.launches, profile) + "\n";
-    text += host_summary(report.measures);
+    text += host_summary(report.counts);
     if (report.findings.empty()) {
       text += arguments.has("--as-written")
                   ? "No findings.\n"

@@ -9,7 +9,7 @@
 #include "support/text.h"
 #include "toolchain/toolkit.h"
 #include "tuning/figures.h"
-#include "tuning/gpu_report.h"
+#include "view/gpu_report.h"
 
 namespace grader {
 namespace {

@@ -10,7 +10,7 @@
 #include "support/text.h"
 #include "toolchain/source_text.h"
 #include "tuning/candidates.h"
-#include "tuning/gpu_report.h"
+#include "view/gpu_report.h"
 
 namespace grader {
 namespace {

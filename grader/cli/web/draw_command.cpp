@@ -6,6 +6,7 @@
 #include "launch_line/launch_line.h"
 #include "report/names.h"
 #include "support/text.h"
+#include "toolchain/source_text.h"
 #include "web/feedback.h"
 
 namespace grader {
@@ -21,10 +22,11 @@ void run_kernel(const fs::path& file, const Arguments& arguments, web::RunOutcom
   if (launch.profile == Profile::kModern) launch.profile = outcome.profile;
   outcome.profile = launch.profile;
   launch.file_name = file.filename();
-  const KernelSource source{launch.file_name, read_file(file), {launch.kernel}};
+  const KernelSource source{
+      launch.file_name, clean_source(read_file(file, kMaxSourceBytes)), {launch.kernel}};
   const CompiledPtx compiled = compile_to_ptx(source, launch.build);
   outcome.diagnostics = compiled.diagnostics;
-  if (compiled.status != CompiledPtx::Status::kCompiled) {
+  if (compiled.status != BuildStatus::kCompiled) {
     outcome.ending = web::kDoesNotCompile;
     return;
   }
@@ -38,15 +40,16 @@ void run_kernel(const fs::path& file, const Arguments& arguments, web::RunOutcom
 void run_program(const fs::path& file, web::RunOutcome& outcome) {
   const Program program = build_program({.files = {file}});
   outcome.diagnostics = program.diagnostics;
-  if (program.status != CompiledPtx::Status::kCompiled) {
+  if (program.status != BuildStatus::kCompiled) {
     outcome.ending = web::kDoesNotCompile;
     return;
   }
   SimulatedDevice device({.profile = outcome.profile, .trace = true});
   const ScratchFolder folder;
+  host::ParsedProgram code{program};
   ProgramReport report = host::run_simulated(
-      program, {.directory = folder.path(), .limits = kProgramLimits},
-      {.writable = {folder.path()}}, device, {.profile = outcome.profile, .merge_lines = true});
+      code, {.directory = folder.path(), .limits = kProgramLimits}, {.writable = {folder.path()}},
+      device, {.profile = outcome.profile, .merge_lines = true});
   outcome.output = report.process.out + report.process.err;
   if (!report.process.ok())
     outcome.ending = "The program " + describe_ending(report.process, kProgramLimits);

@@ -38,6 +38,7 @@ int main(int /*argc*/, char** argv) {
   auto* shared = static_cast<char*>(
       mmap(nullptr, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
   auto& frame = *reinterpret_cast<CallFrame*>(shared);
+  frame.started = 1;
 
   void* arguments[grader::runtime::kMaxArguments] = {};
   for (uint64_t i = 0; i < frame.count; ++i) {

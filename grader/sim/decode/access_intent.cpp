@@ -22,7 +22,7 @@ bool polls(const Function& function, const RegisterUses& uses, uint32_t block, c
     }
   }
   for (uint32_t index = 0; index < function.blocks.size(); ++index) {
-    const Block& deciding = function.blocks[index];
+    const BasicBlock& deciding = function.blocks[index];
     if (deciding.flow != Flow::kBranch || !reached.contains(deciding.end_step - 1)) continue;
     const std::vector<uint32_t> controlled = controlled_blocks(function, index);
     const auto controls = [&](uint32_t other) {
@@ -64,8 +64,8 @@ std::pair<Value, int64_t> base_and_offset(const Function& function, const Regist
   for (int seen = 0;
        seen < kMostAdditions && base.is_register() && uses.writers[base.bits].size() == 1; ++seen) {
     const Step& from = function.steps[uses.writers[base.bits][0]];
-    if (from.source->opcode != "add" || from.inputs.size() != 2 ||
-        from.inputs[1].kind != Value::Kind::kConstant)
+    if (from.source.opcode != Opcode::kAdd || from.inputs.size() != 2 ||
+        !from.inputs[1].is_constant())
       break;
     offset += static_cast<int32_t>(from.inputs[1].bits);
     base = from.inputs[0];
@@ -77,22 +77,22 @@ bool stores_next_to(const Function& function, const RegisterUses& uses, const St
                     const Step& b) {
   const auto [a_base, a_offset] = base_and_offset(function, uses, a);
   const auto [b_base, b_offset] = base_and_offset(function, uses, b);
-  return a_base == b_base && a.source->positions == b.source->positions &&
+  return a_base == b_base && a.source.position == b.source.position &&
          (a_offset + a.memory->bytes() == b_offset || b_offset + b.memory->bytes() == a_offset);
 }
 
 // A bit field is set by loading its word, masking the field out, or-ing it in and storing the word.
 void mark_bit_field_mask(Function& function, const RegisterUses& uses, const Step& store) {
-  const auto made_by = [&](const Value& value, std::string_view opcode) -> Step* {
+  const auto made_by = [&](const Value& value, Opcode opcode) -> Step* {
     if (!value.is_register() || uses.writers[value.bits].size() != 1) return nullptr;
     Step& step = function.steps[uses.writers[value.bits][0]];
-    return step.source->opcode == opcode && !step.inputs.empty() ? &step : nullptr;
+    return step.source.opcode == opcode && !step.inputs.empty() ? &step : nullptr;
   };
-  const Step* merge = made_by(store.inputs[1], "or");
+  const Step* merge = made_by(store.inputs[1], Opcode::kOr);
   for (const Value& kept : merge != nullptr ? merge->inputs : std::vector{store.inputs[1]}) {
-    Step* mask = made_by(kept, "and");
-    if (mask == nullptr || mask->inputs.back().kind != Value::Kind::kConstant) continue;
-    const Step* load = made_by(mask->inputs[0], "ld");
+    Step* mask = made_by(kept, Opcode::kAnd);
+    if (mask == nullptr || !mask->inputs.back().is_constant()) continue;
+    const Step* load = made_by(mask->inputs[0], Opcode::kLd);
     if (load != nullptr && load->memory &&
         base_and_offset(function, uses, *load) == base_and_offset(function, uses, store)) {
       mask->spread = Spread::kNever;
@@ -145,7 +145,7 @@ void classify_accesses(Function& function) {
         step.memory->polls = polls(function, uses, block, step);
       }
       if (step.memory->kind != AccessKind::kStore) continue;
-      if (step.source->opcode == "st") mark_bit_field_mask(function, uses, step);
+      if (step.source.opcode == Opcode::kSt) mark_bit_field_mask(function, uses, step);
       step.memory->in_aggregate = step.memory->elements > 1;
       for (Step* earlier : stores) {
         if (!stores_next_to(function, uses, *earlier, step)) continue;
@@ -167,8 +167,8 @@ void probe_speculative_loads(Function& function) {
   std::vector<std::vector<Step>> probes_before(steps.size());
   for (uint32_t index = 0; index < steps.size(); ++index) {
     Step& load = steps[index];
-    if (!load.memory || load.memory->kind != AccessKind::kLoad || load.source->opcode != "ld" ||
-        load.memory->is_volatile || load.memory->is_strong) {
+    if (!load.memory || load.memory->kind != AccessKind::kLoad ||
+        load.source.opcode != Opcode::kLd || load.memory->is_volatile || load.memory->is_strong) {
       continue;
     }
     const auto select = selection_of(function, uses, index);

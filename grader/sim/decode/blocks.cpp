@@ -30,7 +30,7 @@ std::vector<uint32_t> split_into_blocks(Function& function) {
     if (starts[index]) {
       function.blocks.push_back({.gives_way = draws_from_counter(step, uses), .first_step = index});
     }
-    Block& block = function.blocks.back();
+    BasicBlock& block = function.blocks.back();
     block.end_step = index + 1;
     block.instructions += step.counts_as_instruction ? 1 : 0;
     block.arithmetic += step.work.flops > 0 || step.work.tensor ? 1 : 0;
@@ -41,7 +41,7 @@ std::vector<uint32_t> split_into_blocks(Function& function) {
 
 // A block's instructions are counted before it runs, so a clock must leave out those after it.
 void place_clock_readings(Function& function) {
-  for (const Block& block : function.blocks) {
+  for (const BasicBlock& block : function.blocks) {
     uint32_t later = 0;
     for (uint32_t index = block.end_step; index-- > block.first_step;) {
       Step& step = function.steps[index];
@@ -53,7 +53,7 @@ void place_clock_readings(Function& function) {
 
 void link(Function& function, const std::vector<uint32_t>& block_of) {
   for (uint32_t index = 0; index < function.blocks.size(); ++index) {
-    Block& block = function.blocks[index];
+    BasicBlock& block = function.blocks[index];
     const Step& last = function.steps[block.end_step - 1];
     block.flow = last.flow;
     block.negated = last.negated;
@@ -71,11 +71,11 @@ void link(Function& function, const std::vector<uint32_t>& block_of) {
 }
 
 void mark_plain_exits(Function& function) {
-  if (!function.source->is_kernel) return;
+  if (!function.is_kernel) return;
   function.blocks.back().only_exits = true;
   for (bool changed = true; changed;) {
     changed = false;
-    for (Block& block : function.blocks) {
+    for (BasicBlock& block : function.blocks) {
       const bool only_jumps = block.flow == Flow::kNext && block.end_step - block.first_step == 1 &&
                               function.steps[block.first_step].flow == Flow::kJump;
       if (!block.only_exits && only_jumps && function.blocks[block.next].only_exits) {
@@ -115,7 +115,7 @@ std::vector<uint32_t> order_from_exit(const Graph& successors) {
 Graph without_early_returns(const Function& function) {
   Graph successors;
   std::vector<uint32_t> cut;
-  for (const Block& block : function.blocks) {
+  for (const BasicBlock& block : function.blocks) {
     successors.push_back(block.successors);
     if (block.flow != Flow::kBranch) continue;
     const bool taken_exits = function.blocks[block.taken].only_exits;
@@ -195,10 +195,10 @@ std::vector<uint32_t> controlled_blocks(const Function& function, uint32_t block
 }
 
 void mark_barrier_bypasses(Function& function) {
-  const auto is_barrier = [](const Block& block) { return block.flow == Flow::kBarrier; };
+  const auto is_barrier = [](const BasicBlock& block) { return block.flow == Flow::kBarrier; };
   if (std::none_of(function.blocks.begin(), function.blocks.end(), is_barrier)) return;
   for (uint32_t index = 0; index < function.blocks.size(); ++index) {
-    Block& branch = function.blocks[index];
+    BasicBlock& branch = function.blocks[index];
     if (branch.flow != Flow::kBranch || branch.reconverges_at == kNoBlock) continue;
     const auto barrier_behind = [&](uint32_t side) {
       for (const uint32_t block : reachable(function, {side}, branch.reconverges_at)) {

@@ -1,8 +1,40 @@
 #include "sim/decode/decode.h"
 
-#include "sim/program.h"
+#include "sim/decode/kernel_builder.h"
+#include "support/error.h"
 
 namespace grader::sim {
+namespace {
+
+struct Pass {
+  enum Builds : uint8_t { kBoth, kOptimised, kDebug };
+  std::string_view name;
+  void (*run)(Function&);
+  Builds builds = kBoth;
+};
+
+constexpr Pass kPasses[] = {
+    {"bypass_copies", bypass_copies},
+    {"probe_speculative_loads", probe_speculative_loads, Pass::kOptimised},
+    {"build_blocks", build_blocks},
+    {"mark_library_code", mark_library_code, Pass::kOptimised},
+    {"mark_barrier_bypasses", mark_barrier_bypasses, Pass::kDebug},
+    {"mark_printf_arguments", mark_printf_arguments},
+    {"classify_accesses", classify_accesses},
+    {"find_twin_accesses", find_twin_accesses},
+    {"find_load_series", find_load_series},
+    {"assign_slots", assign_slots},
+    {"predict_merged_accesses", predict_merged_accesses, Pass::kOptimised},
+};
+
+void run_passes(Function& function, bool debug, std::string_view last_pass) {
+  for (const Pass& pass : kPasses) {
+    if (pass.builds != (debug ? Pass::kOptimised : Pass::kDebug)) pass.run(function);
+    if (pass.name == last_pass) return;
+  }
+}
+
+}  // namespace
 
 RegisterUses::RegisterUses(const Function& function)
     : writers(function.registers.size()), readers(function.registers.size()) {
@@ -16,49 +48,25 @@ RegisterUses::RegisterUses(const Function& function)
   }
 }
 
-void bypass_copies(Function& function) {
-  const RegisterUses uses(function);
-  std::vector<std::optional<Value>> originals(function.registers.size());
-  std::vector<bool> set_by_caller(function.registers.size());
-  for (const Value& parameter : function.parameters) set_by_caller[parameter.bits] = true;
-  const auto bypass = [&](Step& step) {
-    for (Value& input : step.inputs) {
-      if (input.is_register()) input = originals[input.bits].value_or(input);
-    }
-  };
-  // Only in the code that every thread runs first can a lone write be known to precede every read.
-  bool at_entry = true;
-  for (Step& step : function.steps) {
-    at_entry = at_entry && step.targets.empty();
-    bypass(step);
-    if (step.spread != Spread::kCopy || step.inputs.size() != 1 || step.outputs.size() != 1)
-      continue;
-    if (step.source->opcode == "cvt") continue;  // It cuts or extends within a lane's 32 bits.
-    const Value &from = step.inputs[0], &to = step.outputs[0];
-    const bool may_be_skipped = !at_entry && from.kind == Value::Kind::kConstant;
-    if (from.is_register() || from.width != to.width || may_be_skipped) continue;
-    if (uses.writers[to.bits].size() != 1 || set_by_caller[to.bits]) continue;
-    originals[to.bits] = from;
-    step.elided = true;
+Kernel decode_kernel(const Module& module, const std::string& name, std::string_view last_pass) {
+  const std::vector<ptx::Function>& sources = module.source().functions;
+  const std::optional<uint32_t> entry = module.function_number(name);
+  if (!entry || !sources[*entry].is_kernel || !sources[*entry].defined) {
+    throw Error("the module has no kernel " + function_name(name));
   }
-  for (Step& step : function.steps) bypass(step);
-}
-
-std::unique_ptr<Function> decode(const ptx::Function& source, Program& program) {
-  auto function = std::make_unique<Function>();
-  function->source = &source;
-  lower(*function, program);
-  bypass_copies(*function);
-  if (!program.module().debug) probe_speculative_loads(*function);
-  build_blocks(*function);
-  if (!program.module().debug) mark_library_code(*function);
-  if (program.module().debug) mark_barrier_bypasses(*function);
-  mark_printf_arguments(*function);
-  classify_accesses(*function);
-  find_twin_accesses(*function);
-  find_load_series(*function);
-  assign_slots(*function);
-  return function;
+  KernelBuilder builder(module, sources[*entry]);
+  Kernel& kernel = builder.kernel();
+  kernel.by_address.resize(sources.size());
+  for (const ptx::Function* source : builder.functions()) {
+    auto function = std::make_unique<Function>(lower(*source, builder));
+    if (last_pass != "lower") run_passes(*function, module.source().debug, last_pass);
+    function->number = kernel.functions.size();
+    function->first_block = kernel.basic_blocks;
+    kernel.basic_blocks += function->blocks.size();
+    kernel.by_address[source - sources.data()] = function.get();
+    kernel.functions.push_back(std::move(function));
+  }
+  return std::move(kernel);
 }
 
 }  // namespace grader::sim

@@ -1,19 +1,26 @@
-// The passes that turn a PTX function into one that the simulator can run, in their order.
+// The passes that turn PTX into a kernel that the simulator can run, in their order. Only the first
+// reads PTX; the others work on its typed steps.
 #pragma once
 
-#include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
-#include "sim/code.h"
+#include "sim/module.h"
 
 namespace grader::sim {
 
-class Program;
+class KernelBuilder;
 
-std::unique_ptr<Function> decode(const ptx::Function& source, Program& program);
+// Throws Error when the module has no such kernel. Given the name of a pass below, it stops after
+// that one, and the result is fit only to dump.
+Kernel decode_kernel(const Module& module, const std::string& name,
+                     std::string_view last_pass = "");
+// A line for each step and basic block, with all that the passes have found out about it.
+std::string dump(const Function& function);
 
 // Instructions become steps.
-void lower(Function& function, Program& program);
+Function lower(const ptx::Function& source, KernelBuilder& kernel);
 // Readers of a copy of something that never changes read the original.
 void bypass_copies(Function& function);
 // A load that the optimiser turned into load-then-select is checked only where it is selected.
@@ -31,10 +38,13 @@ void mark_printf_arguments(Function& function);
 void classify_accesses(Function& function);
 // Links the accesses of a block that go through one register.
 void find_twin_accesses(Function& function);
-// Groups those that are shared loads: see load_series.h.
+// Groups those that are shared loads: see LoadSeries.
 void find_load_series(Function& function);
 // Gives every value a slot, and every block its operations.
 void assign_slots(Function& function);
+// Predicts which neighbouring shared accesses ptxas joins into a wide one. Only the counters heed
+// it: the checks still see each access.
+void predict_merged_accesses(Function& function);
 
 // The blocks whose execution the branch that ends `block` decides.
 std::vector<uint32_t> controlled_blocks(const Function& function, uint32_t block);

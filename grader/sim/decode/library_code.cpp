@@ -8,8 +8,10 @@
 namespace grader::sim {
 namespace {
 
-bool is_float(const ptx::Instruction& instruction) {
-  return instruction.has("f32") || instruction.has("f64");
+bool is_float(const SourceInstruction& instruction) {
+  return std::any_of(instruction.types.begin(), instruction.types.end(), [](isa::Type type) {
+    return type == isa::Type::kF32 || type == isa::Type::kF64;
+  });
 }
 
 class LibraryFinder {
@@ -22,7 +24,7 @@ class LibraryFinder {
       if (branch.flow != Flow::kBranch || branch.in_library) continue;
       std::vector<Step*> controlled;
       for (const uint32_t index : controlled_blocks(function_, block)) {
-        const Block& inner = function_.blocks[index];
+        const BasicBlock& inner = function_.blocks[index];
         for (uint32_t step = inner.first_step; step < inner.end_step; ++step) {
           controlled.push_back(&function_.steps[step]);
         }
@@ -38,29 +40,27 @@ class LibraryFinder {
 
  private:
   [[nodiscard]] bool is_librarys(const Step& branch, const std::vector<Step*>& controlled) const {
-    const auto& positions = branch.source->positions;
     bool divides_wide = false;
     for (const Step* step : controlled) {
-      if (step->source == nullptr) return false;
-      const auto& own = step->source->positions;
+      const SourceInstruction& own = step->source;
       const bool only_moves = step->spread == Spread::kCopy || step->flow == Flow::kJump;
-      if (!only_moves && !own.empty() && own[0].line != 0 && own != positions) return false;
+      if (!only_moves && own.has_line && own.position != branch.source.position) return false;
       if (!may_be_librarys(*step)) return false;
-      const std::string& opcode = step->source->opcode;
-      divides_wide |= (opcode == "div" || opcode == "rem") && step->source->has("u32") &&
-                      controlled.size() < 12 && tests_high_words(branch);
+      divides_wide |= (own.opcode == Opcode::kDiv || own.opcode == Opcode::kRem) &&
+                      own.types[0] == isa::Type::kU32 && controlled.size() < 12 &&
+                      tests_high_words(branch);
     }
     return divides_wide || (!controlled.empty() && tests_float_class(branch));
   }
 
   [[nodiscard]] bool may_be_librarys(const Step& step) const {
-    if (step.flow == Flow::kCall) return step.source->operands[1].name.starts_with("__internal");
+    if (step.flow == Flow::kCall) return step.source.calls_maths_helper;
     if (step.flow == Flow::kBarrier || step.flow == Flow::kCollective) return false;
     if (!step.memory || step.memory->space == MemorySpace::kLocal) return true;
     // A table of the library's is reached from a constant address, never from an argument.
-    return step.memory->kind == AccessKind::kLoad && step.source->has("nc") &&
+    return step.memory->kind == AccessKind::kLoad && step.source.read_only &&
            !depends_on(step.inputs[0], nullptr, [](const Step& from) {
-             return from.source->opcode == "add" &&
+             return from.source.opcode == Opcode::kAdd &&
                     std::any_of(from.inputs.begin(), from.inputs.end(), [](const Value& input) {
                       return input.kind == Value::Kind::kArgument && input.width == Width::k64;
                     });
@@ -69,8 +69,8 @@ class LibraryFinder {
 
   // The compiler divides 64-bit numbers in 32 bits where their high words are zero.
   [[nodiscard]] bool tests_high_words(const Step& branch) const {
-    return depends_on(branch.inputs[0], branch.source, [](const Step& from) {
-      return from.source->opcode == "and" && from.inputs[1].bits == 0xffffffff00000000;
+    return depends_on(branch.inputs[0], &branch.source, [](const Step& from) {
+      return from.source.opcode == Opcode::kAnd && from.inputs[1].bits == 0xffffffff00000000;
     });
   }
 
@@ -78,14 +78,14 @@ class LibraryFinder {
   // values is larger, or for a sign.
   [[nodiscard]] bool tests_float_class(const Step& branch) const {
     const Step* test = only_writer(branch.inputs[0]);
-    if (test != nullptr && test->source->opcode == "setp" && is_float(*test->source)) {
-      const std::string& relation = test->source->modifiers[0];
+    if (test != nullptr && test->source.opcode == Opcode::kSetp && is_float(test->source)) {
       const Step* tested = only_writer(test->inputs[0]);
-      const bool orders = relation.starts_with('l') || relation.starts_with('g');
-      if (orders && (tested == nullptr || tested->source->opcode != "abs")) return false;
+      if (test->source.compares_order &&
+          (tested == nullptr || tested->source.opcode != Opcode::kAbs))
+        return false;
     }
-    return depends_on(branch.inputs[0], branch.source, [](const Step& from) {
-      return !from.memory && (is_float(*from.source) || from.outputs.size() == 2);
+    return depends_on(branch.inputs[0], &branch.source, [](const Step& from) {
+      return !from.memory && (is_float(from.source) || from.outputs.size() == 2);
     });
   }
 
@@ -96,7 +96,7 @@ class LibraryFinder {
 
   // Looks back through the arithmetic that made `value`: with `within`, only at that position.
   template <class Test>
-  bool depends_on(const Value& value, const ptx::Instruction* within, Test test) const {
+  bool depends_on(const Value& value, const SourceInstruction* within, Test test) const {
     std::set<uint64_t> seen;
     std::vector<Value> waiting{value};
     while (!waiting.empty()) {
@@ -105,8 +105,8 @@ class LibraryFinder {
       if (!next.is_register() || !seen.insert(next.bits).second) continue;
       for (const uint32_t index : uses_.writers[next.bits]) {
         const Step& from = function_.steps[index];
-        if (from.source == nullptr || from.memory) continue;
-        if (within != nullptr && from.source->positions != within->positions) continue;
+        if (from.memory) continue;
+        if (within != nullptr && from.source.position != within->position) continue;
         if (test(from)) return true;
         if (within != nullptr || next.width == Width::k64) {
           waiting.insert(waiting.end(), from.inputs.begin(), from.inputs.end());
@@ -132,7 +132,7 @@ void mark_printf_arguments(Function& function) {
         step.memory->space.value_or(MemorySpace::kLocal) == MemorySpace::kLocal) {
       local_stores.push_back(&step);
     }
-    if (step.source->opcode != "call" || step.run == nullptr) continue;
+    if (step.source.opcode != Opcode::kCall || step.run == nullptr) continue;
     for (Step* store : local_stores) {
       if (store->site == step.site) store->memory->counted = false;
     }

@@ -9,15 +9,15 @@ namespace {
 using Kind = ptx::Operand::Kind;
 
 Spread spread_of(const ptx::Instruction& instruction, const Step& step) {
-  const std::string& opcode = instruction.opcode;
-  if (opcode == "mov") return step.inputs.size() == 1 ? Spread::kCopy : Spread::kFromAll;
-  if (opcode == "selp") return Spread::kSelect;
-  if (opcode == "prmt" || opcode == "bfi") return Spread::kFromAll;
-  if (instruction.has("pred") && opcode == "and") return Spread::kAnd;
-  if (instruction.has("pred") && opcode == "or") return Spread::kOr;
+  const Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::kMov) return step.inputs.size() == 1 ? Spread::kCopy : Spread::kFromAll;
+  if (opcode == Opcode::kSelp) return Spread::kSelect;
+  if (opcode == Opcode::kPrmt || opcode == Opcode::kBfi) return Spread::kFromAll;
+  if (instruction.has("pred") && opcode == Opcode::kAnd) return Spread::kAnd;
+  if (instruction.has("pred") && opcode == Opcode::kOr) return Spread::kOr;
   const isa::Form form(instruction);
-  const bool only_resizes = opcode == "cvt" && form.all_taken() && isa::is_integer(form.type(0)) &&
-                            isa::is_integer(form.type(1));
+  const bool only_resizes = opcode == Opcode::kCvt && form.all_taken() &&
+                            isa::is_integer(form.type(0)) && isa::is_integer(form.type(1));
   return only_resizes ? Spread::kCopy : Spread::kFromAny;
 }
 
@@ -64,8 +64,9 @@ void lower_call(StepBuilder& builder) {
   const ptx::Operand& callee = builder.operand(1);
   Step step{.outputs = words_in(builder, builder.operand(0)),
             .inputs = words_in(builder, builder.operand(2))};
-  const ptx::Function* known = builder.program().find_function(callee.name);
-  if (callee.kind == Kind::kSymbol && (known == nullptr || !known->defined)) {
+  const Module& module = builder.kernel().module();
+  const std::optional<uint32_t> known = module.function_number(callee.name);
+  if (callee.kind == Kind::kSymbol && (!known || !module.source().functions[*known].defined)) {
     step.run = ops::system_call(callee.name, step.inputs.size(), step.outputs.size());
     if (step.run == nullptr) throw NotImplemented{};
   } else {
@@ -78,31 +79,42 @@ void lower_call(StepBuilder& builder) {
 // Targets are instructions here, and become steps once all are lowered.
 bool lower_control(StepBuilder& builder) {
   const ptx::Instruction& instruction = builder.instruction();
-  const std::string& opcode = instruction.opcode;
+  const Opcode opcode = instruction.opcode;
   Step step;
-  if (opcode == "call") {
+  if (opcode == Opcode::kCall) {
     lower_call(builder);
     return true;
   }
-  if (opcode == "bra" || opcode == "brx") {
-    for (const ptx::Operand* label : items_of(builder.operand(opcode == "brx" ? 1 : 0))) {
+  if (opcode == Opcode::kBra || opcode == Opcode::kBrx) {
+    for (const ptx::Operand* label : items_of(builder.operand(opcode == Opcode::kBrx ? 1 : 0))) {
       if (label->kind != Kind::kLabel) throw NotImplemented{};
       step.targets.push_back(label->index);
     }
     if (step.targets.empty()) throw NotImplemented{};
-    step.flow = opcode == "brx" ? Flow::kSwitch : Flow::kJump;
-    if (opcode == "brx") step.inputs = {builder.input(builder.operand(0), Width::k32)};
-  } else if (opcode == "ret") {
+    step.flow = opcode == Opcode::kBrx ? Flow::kSwitch : Flow::kJump;
+    if (opcode == Opcode::kBrx) step.inputs = {builder.input(builder.operand(0), Width::k32)};
+  } else if (opcode == Opcode::kRet) {
     step.flow = Flow::kJump;
-    step.targets = {static_cast<uint32_t>(builder.function().source->body.size())};
-  } else if (opcode == "exit" || opcode == "trap" || opcode == "brkpt") {
+    step.targets = {static_cast<uint32_t>(builder.source().body.size())};
+  } else if (opcode == Opcode::kExit || opcode == Opcode::kTrap || opcode == Opcode::kBrkpt) {
     step.flow = Flow::kExit;
-    step.run = opcode == "exit" ? nullptr : ops::trap;
+    step.run = opcode == Opcode::kExit ? nullptr : ops::trap;
   } else {
     return false;
   }
   builder.emit(std::move(step));
   return true;
+}
+
+void lower_unsupported(StepBuilder& builder) {
+  const ptx::Instruction& instruction = builder.instruction();
+  std::string missing = instruction.mnemonic();
+  for (const ptx::Operand& operand : instruction.operands) {
+    if (operand.kind == Kind::kSpecial) missing += " with " + operand.name;
+  }
+  if (instruction.opcode == Opcode::kCall && instruction.operands[1].kind == Kind::kSymbol)
+    missing = function_name(instruction.operands[1].name);
+  builder.emit({.run = ops::unsupported, .missing = missing});
 }
 
 void lower_unguarded(StepBuilder& builder) {
@@ -116,7 +128,7 @@ void lower_unguarded(StepBuilder& builder) {
   } catch (const NotImplemented&) {
     steps.resize(first);
     builder.begin(builder.instruction());
-    builder.emit({.run = ops::unsupported});
+    lower_unsupported(builder);
   }
   if (steps.size() == first) builder.emit({.elided = true});
 }
@@ -125,11 +137,11 @@ void lower_unguarded(StepBuilder& builder) {
 void lower_guarded(StepBuilder& builder, const ptx::Operand& guard, uint32_t index) {
   std::vector<Step>& steps = builder.function().steps;
   if (guard.kind != Kind::kRegister || builder.natural_width(guard) != Width::kPredicate) {
-    return builder.emit({.run = ops::unsupported});
+    return lower_unsupported(builder);
   }
   const Value predicate = builder.input({.kind = Kind::kRegister, .index = guard.index});
-  const std::string& opcode = builder.instruction().opcode;
-  const bool jumps = opcode == "bra" || opcode == "ret";
+  const Opcode opcode = builder.instruction().opcode;
+  const bool jumps = opcode == Opcode::kBra || opcode == Opcode::kRet;
   if (!jumps) {
     builder.emit({.in_library = true,
                   .negated = !guard.negated,
@@ -153,10 +165,10 @@ std::vector<Value> words_of_all(StepBuilder& builder, const std::vector<uint32_t
 
 }  // namespace
 
-void lower(Function& function, Program& program) {
+Function lower(const ptx::Function& source, KernelBuilder& kernel) {
   static const ptx::Instruction kNoInstruction;
-  const ptx::Function& source = *function.source;
-  StepBuilder builder(function, program);
+  Function function{source.name, source.is_kernel};
+  StepBuilder builder(source, function, kernel);
   builder.begin(kNoInstruction);
   if (!source.is_kernel) {
     function.parameters = words_of_all(builder, source.parameters);
@@ -183,6 +195,7 @@ void lower(Function& function, Program& program) {
   for (Step& step : function.steps) {
     for (uint32_t& target : step.targets) target = first_steps.at(target);
   }
+  return function;
 }
 
 }  // namespace grader::sim

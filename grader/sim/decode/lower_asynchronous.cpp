@@ -7,10 +7,9 @@ namespace {
 
 // Operand 1 is the source and operand 0 the destination; `size` goes between them.
 Step copy_step(StepBuilder& builder, isa::Form& form, uint32_t piece_bytes, const Value& size) {
-  MemoryOp store{.kind = AccessKind::kStore,
-                 .space = take_space(form),
-                 .elements = piece_bytes / 4,
-                 .index = builder.program().number_memory_op()};
+  MemoryOp store{
+      .kind = AccessKind::kStore, .space = take_space(form), .elements = piece_bytes / 4};
+  builder.kernel().number(store);
   MemoryOp load{.space = take_space(form), .elements = store.elements};
   take_cache_hints(form);
   require_all_taken(form);
@@ -146,10 +145,11 @@ void lower_mbarrier(StepBuilder& builder, isa::Form& form) {
 }  // namespace
 
 bool lower_asynchronous(StepBuilder& builder) {
-  if (builder.instruction().opcode != "mbarrier" && builder.instruction().opcode != "cp")
+  if (builder.instruction().opcode != Opcode::kMbarrier &&
+      builder.instruction().opcode != Opcode::kCp)
     return false;
   isa::Form form(builder.instruction());
-  if (form.is("mbarrier")) {
+  if (form.is(Opcode::kMbarrier)) {
     lower_mbarrier(builder, form);
   } else if (!form.take("async")) {
     throw NotImplemented{};

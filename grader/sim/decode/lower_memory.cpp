@@ -51,8 +51,8 @@ std::vector<const ptx::Operand*> elements_of(const ptx::Operand& operand, const 
 
 void read_argument(StepBuilder& builder, const MemoryOp& memory, uint64_t offset,
                    const ptx::Operand& to) {
-  const ptx::Function& kernel = *builder.function().source;
-  if (offset + memory.element_bytes > layout_parameters(kernel).bytes) throw NotImplemented{};
+  if (offset + memory.element_bytes > builder.kernel().kernel().parameters.bytes)
+    throw NotImplemented{};
   const Value reg = builder.output(to, builder.natural_width(to));
   if (reg.width == Width::kPredicate) throw NotImplemented{};
   builder.copy(reg, {Value::Kind::kArgument, reg.width, static_cast<uint8_t>(memory.element_bytes),
@@ -90,16 +90,14 @@ bool lower_parameter_access(StepBuilder& builder, const MemoryOp& memory,
   if (!in_parameters(builder.instruction()) || address.parts.empty()) return false;
   const ptx::Operand& variable = address.parts[0];
   if (variable.kind != Kind::kVariable || builder.local_offset(variable.index)) return false;
-  const ptx::Function& source = *builder.function().source;
+  const ptx::Function& source = builder.source();
   const bool is_argument =
       source.is_kernel &&
       std::count(source.parameters.begin(), source.parameters.end(), variable.index) != 0;
   uint64_t offset = address.value;
   for (const ptx::Operand* element : elements_of(data, memory)) {
     if (is_argument) {
-      const uint64_t start =
-          builder.input(variable).bits - builder.program().argument_buffer().address;
-      read_argument(builder, memory, start + offset, *element);
+      read_argument(builder, memory, builder.input(variable).bits + offset, *element);
     } else {
       move_parameter(builder, memory, builder.words_of(variable.index), offset, *element);
     }
@@ -116,7 +114,7 @@ void lower_load_or_store(StepBuilder& builder, AccessKind kind) {
   MemoryOp memory = describe(form, kind);
   require_all_taken(form);
   if (lower_parameter_access(builder, memory, address, data)) return;
-  if (in_parameters(builder.instruction()) && !builder.function().source->is_kernel)
+  if (in_parameters(builder.instruction()) && !builder.source().is_kernel)
     memory.space = MemorySpace::kLocal;
   Step step{.spread = Spread::kMemory, .inputs = {address_in(builder, address, memory)}};
   for (const ptx::Operand* element : elements_of(data, memory)) {
@@ -131,7 +129,7 @@ void lower_load_or_store(StepBuilder& builder, AccessKind kind) {
 
 void lower_atomic(StepBuilder& builder) {
   const ptx::Instruction& instruction = builder.instruction();
-  const size_t address = instruction.opcode == "atom" ? 1 : 0;
+  const size_t address = instruction.opcode == Opcode::kAtom ? 1 : 0;
   isa::Form form(instruction);
   MemoryOp memory = describe(form, AccessKind::kAtomic);
   memory.update = isa::atomic_update_of(instruction);
@@ -239,9 +237,8 @@ void lower_texture_fetch(StepBuilder& builder, const isa::TextureFetch& fetch) {
   }
   if (step.outputs.size() > 4) throw NotImplemented{};
   for (uint32_t bytes = 1; bytes <= 16; bytes *= 2) {
-    step.texel_reads.push_back({.space = MemorySpace::kTexture,
-                                .element_bytes = bytes,
-                                .index = builder.program().number_memory_op()});
+    step.texel_reads.push_back({.space = MemorySpace::kTexture, .element_bytes = bytes});
+    builder.kernel().number(step.texel_reads.back());
   }
   builder.emit(std::move(step));
 }
@@ -272,13 +269,13 @@ Value address_in(StepBuilder& builder, const ptx::Operand& operand, MemoryOp& me
   const Value address = builder.input(base);
   if (address.width == Width::kPredicate) throw NotImplemented{};
   const bool names_shared = base.kind != Kind::kRegister && base.kind != Kind::kImmediate &&
-                            address.kind == Value::Kind::kConstant && address.bits <= UINT32_MAX;
+                            address.is_constant() && address.bits <= UINT32_MAX;
   if (names_shared) memory.space = MemorySpace::kShared;
   return address;
 }
 
 void spill_parameters(StepBuilder& builder) {
-  for (const uint32_t parameter : builder.function().source->parameters) {
+  for (const uint32_t parameter : builder.source().parameters) {
     const auto offset = builder.local_offset(parameter);
     if (!offset) continue;
     MemoryOp memory{.kind = AccessKind::kStore,
@@ -297,24 +294,24 @@ void spill_parameters(StepBuilder& builder) {
 
 bool lower_memory(StepBuilder& builder) {
   const ptx::Instruction& instruction = builder.instruction();
-  const std::string& opcode = instruction.opcode;
-  if (opcode == "ld" || opcode == "ldu" || opcode == "st") {
-    lower_load_or_store(builder, opcode == "st" ? AccessKind::kStore : AccessKind::kLoad);
-  } else if (opcode == "atom" || opcode == "red") {
+  const Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::kLd || opcode == Opcode::kLdu || opcode == Opcode::kSt) {
+    lower_load_or_store(builder, opcode == Opcode::kSt ? AccessKind::kStore : AccessKind::kLoad);
+  } else if (opcode == Opcode::kAtom || opcode == Opcode::kRed) {
     lower_atomic(builder);
-  } else if (opcode == "cvta") {
+  } else if (opcode == Opcode::kCvta) {
     lower_address_conversion(builder);
-  } else if (opcode == "isspacep") {
+  } else if (opcode == Opcode::kIsspacep) {
     lower_space_test(builder);
-  } else if (opcode == "alloca") {
+  } else if (opcode == Opcode::kAlloca) {
     lower_stack_allocation(builder);
-  } else if (opcode == "stacksave") {
+  } else if (opcode == Opcode::kStacksave) {
     const ptx::Operand& result = builder.operand(0);
     builder.emit({.run = ops::stack_save,
                   .outputs = {builder.output(result, builder.natural_width(result))}});
-  } else if (opcode == "stackrestore") {
+  } else if (opcode == Opcode::kStackrestore) {
     builder.emit({.run = ops::stack_restore, .inputs = {builder.input(builder.operand(0))}});
-  } else if (opcode == "createpolicy") {
+  } else if (opcode == Opcode::kCreatepolicy) {
     builder.copy(builder.output(builder.operand(0), Width::k64), constant(0, Width::k64));
   } else if (const auto transfer = isa::matrix_transfer_of(instruction)) {
     lower_matrix_transfer(builder, *transfer);

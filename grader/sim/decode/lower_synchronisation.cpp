@@ -64,18 +64,18 @@ void lower_collective(StepBuilder& builder, const isa::Collective& collective) {
 
 void gather_warp(StepBuilder& builder) {
   builder.emit({.flow = Flow::kCollective,
-                .mode = builder.instruction().opcode == "mma" ? kOrdersNothing : 0,
+                .mode = builder.instruction().opcode == Opcode::kMma ? kOrdersNothing : 0,
                 .inputs = {constant(kAllLanes)}});
 }
 
 bool lower_synchronisation(StepBuilder& builder) {
   const ptx::Instruction& instruction = builder.instruction();
-  const std::string& opcode = instruction.opcode;
-  if (opcode == "bar" || opcode == "barrier") {
+  const Opcode opcode = instruction.opcode;
+  if (opcode == Opcode::kBar || opcode == Opcode::kBarrier) {
     lower_barrier(builder);
-  } else if (opcode == "membar" || opcode == "fence") {
+  } else if (opcode == Opcode::kMembar || opcode == Opcode::kFence) {
     lower_fence(builder);
-  } else if (opcode == "activemask") {
+  } else if (opcode == Opcode::kActivemask) {
     builder.emit(
         {.run = ops::active_mask, .outputs = {builder.output(builder.operand(0), Width::k32)}});
   } else if (const auto collective = isa::collective_of(instruction)) {
@@ -83,9 +83,10 @@ bool lower_synchronisation(StepBuilder& builder) {
   } else {
     // Hints about time and caches, which are not simulated. A launch starts only when the one
     // before has ended.
-    return opcode == "nanosleep" || opcode == "prefetch" || opcode == "prefetchu" ||
-           opcode == "applypriority" || opcode == "discard" || opcode == "pmevent" ||
-           opcode == "griddepcontrol";
+    return opcode == Opcode::kNanosleep || opcode == Opcode::kPrefetch ||
+           opcode == Opcode::kPrefetchu || opcode == Opcode::kApplypriority ||
+           opcode == Opcode::kDiscard || opcode == Opcode::kPmevent ||
+           opcode == Opcode::kGriddepcontrol;
   }
   return true;
 }

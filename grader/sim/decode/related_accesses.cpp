@@ -11,9 +11,8 @@ namespace {
 constexpr size_t kShortestSeries = 3;
 
 bool is_plain_load(const Step& step) {
-  return step.memory && step.source->opcode == "ld" && step.memory->kind == AccessKind::kLoad &&
-         step.run == ops::load_of(*step.memory, step.inputs[0].width) && !step.memory->is_strong &&
-         !step.memory->is_volatile;
+  return step.memory && step.source.opcode == Opcode::kLd && step.run != ops::probe_load &&
+         ops::goes_by_pattern(*step.memory);
 }
 
 bool can_be_in_series(const Step& step) {
@@ -30,13 +29,14 @@ bool continues(const Step& first, const Step& step) {
 void make_series(const std::vector<Step*>& steps) {
   if (steps.size() < kShortestSeries) return;
   const auto series = std::make_shared<LoadSeries>();
-  series->first_offset = steps[0]->memory->offset;
+  const MemoryOp& first = *steps[0]->memory;
   for (Step* step : steps) {
-    const int64_t distance = step->memory->offset - series->first_offset;
+    const int64_t distance = step->memory->distance = step->memory->offset - first.offset;
     series->lowest = std::min(series->lowest, distance);
     series->highest = std::max(series->highest, distance);
     series->loads.push_back(&*step->memory);
     step->memory->series = series;
+    step->memory->series_first = first.index;
     step->run = ops::series_load_of(step == steps[0], step->inputs[0].width);
   }
 }
@@ -44,14 +44,14 @@ void make_series(const std::vector<Step*>& steps) {
 }  // namespace
 
 void find_twin_accesses(Function& function) {
-  for (const Block& block : function.blocks) {
+  for (const BasicBlock& block : function.blocks) {
     std::map<Value, const MemoryOp*> through;
     for (uint32_t index = block.first_step; index < block.end_step; ++index) {
       Step& step = function.steps[index];
       if (step.memory) {
         const MemoryOp*& first = through[step.inputs[0]];
         if (first != nullptr && first->bytes() == step.memory->bytes()) {
-          step.memory->twin = first;
+          step.memory->twin = first->index;
         } else {
           first = &*step.memory;
         }
@@ -62,7 +62,7 @@ void find_twin_accesses(Function& function) {
 }
 
 void find_load_series(Function& function) {
-  for (const Block& block : function.blocks) {
+  for (const BasicBlock& block : function.blocks) {
     std::map<Value, std::vector<Step*>> through;
     const auto close = [&](const Value& address) {
       if (const auto open = through.extract(address)) make_series(open.mapped());

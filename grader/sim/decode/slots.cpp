@@ -88,8 +88,8 @@ class SlotAssigner {
     size_t operands = 0;
     for (const Step& step : function_.steps) operands += step.inputs.size() + step.outputs.size();
     function_.op_slots.reserve(operands);
-    for (Block& block : function_.blocks) emit(block);
-    fill_constants();
+    for (BasicBlock& block : function_.blocks) emit(block);
+    function_.constants.assign(constants_.begin(), constants_.end());
   }
 
  private:
@@ -123,9 +123,9 @@ class SlotAssigner {
   Slot slot_of(const Value& value) {
     if (value.kind == Value::Kind::kSpecial) return value.bits;
     if (!value.is_register()) {
-      const auto [entry, is_new] = constants_.try_emplace(value, constant_bytes_);
-      if (is_new) constant_bytes_ += std::max(bytes_of(value.width), 32U);
-      return static_cast<Slot>(Bank::kConstants) << isa::kBankShift | entry->second;
+      const auto [entry, is_new] = constants_.try_emplace(value, function_.constant_bytes);
+      if (is_new) function_.constant_bytes += std::max(bytes_of(value.width), 32U);
+      return static_cast<Slot>(RegisterFile::kConstants) << isa::kFileShift | entry->second;
     }
     if (!is_temporary(value)) return function_.slot_of(value);
     const auto [entry, is_new] = temporaries_.try_emplace(value.bits);
@@ -138,7 +138,7 @@ class SlotAssigner {
     return entry->second;
   }
 
-  void emit(Block& block) {
+  void emit(BasicBlock& block) {
     std::map<uint64_t, uint32_t> last_use;
     const auto each_operand = [&](uint32_t index, auto visit) {
       const Step& step = function_.steps[index];
@@ -173,23 +173,11 @@ class SlotAssigner {
     }
   }
 
-  void fill_constants() {
-    function_.constants = ZeroedArray<std::byte>(constant_bytes_);
-    for (const auto& [value, offset] : constants_) {
-      if (value.kind == Value::Kind::kArgument) {
-        function_.arguments.emplace_back(value, offset);
-      } else {
-        broadcast(&function_.constants[offset], value.width, value.bits);
-      }
-    }
-  }
-
   Function& function_;
   std::vector<bool> lasting_;
   std::array<std::vector<Slot>, 2> free_;
   std::map<uint64_t, Slot> temporaries_;
   std::map<Value, Slot> constants_;
-  uint32_t constant_bytes_ = 0;
 };
 
 }  // namespace

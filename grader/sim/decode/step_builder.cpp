@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "isa/form.h"
 #include "sim/ops/ops.h"
 #include "sim/specials.h"
 #include "support/rounding.h"
@@ -21,6 +22,23 @@ bool has_clusters(const ptx::Module& module) {
                      [](const ptx::Function& function) { return function.cluster_blocks > 1; });
 }
 
+SourceInstruction typed(const ptx::Instruction& instruction, uint32_t position) {
+  const isa::Form form(instruction);
+  const Opcode opcode = instruction.opcode;
+  const ptx::Operand* callee = opcode == Opcode::kCall ? &instruction.operands[1] : nullptr;
+  const bool compares = opcode == Opcode::kSetp && !instruction.modifiers.empty();
+  return {.opcode = opcode,
+          .types = {form.type(0), form.type(1)},
+          .position = position,
+          .has_line = !instruction.positions.empty() && instruction.positions[0].line != 0,
+          .high_or_saturating = instruction.has("hi") || instruction.has("sat"),
+          .read_only = instruction.has("nc"),
+          .aligned = opcode == Opcode::kBar || instruction.has("aligned"),
+          .compares_order = compares && instruction.modifiers[0].find_first_of("lg") == 0,
+          .calls_pointer = callee != nullptr && callee->kind == Kind::kRegister,
+          .calls_maths_helper = callee != nullptr && callee->name.starts_with("__internal")};
+}
+
 }  // namespace
 
 std::vector<const ptx::Operand*> items_of(const ptx::Operand& operand) {
@@ -32,24 +50,35 @@ std::vector<const ptx::Operand*> items_of(const ptx::Operand& operand) {
   return items;
 }
 
-StepBuilder::StepBuilder(Function& function, Program& program)
-    : function_(function), program_(program) {
-  for (const ptx::Register& reg : function.source->registers) fresh(width_of_bits(reg.bits));
+StepBuilder::StepBuilder(const ptx::Function& source, Function& function, KernelBuilder& kernel)
+    : source_(source), function_(function), kernel_(kernel) {
+  for (const ptx::Register& reg : source.registers) fresh(width_of_bits(reg.bits));
   function.local_base = fresh(Width::k64);
   place_local_variables();
+  pack_shared_variables();
+}
+
+void StepBuilder::pack_shared_variables() {
+  uint64_t end = 0;
+  for (const ptx::Variable& variable : source_.variables) {
+    if (variable.space != ptx::Space::kShared || variable.external) continue;
+    const uint64_t start = rounded_up(end, std::max(variable.alignment, 1U));
+    if (const auto number = kernel_.shared_number(variable))
+      function_.packed_shared[*number] = start;
+    end = start + variable.bytes;
+  }
 }
 
 void StepBuilder::place_local_variables() {
-  const ptx::Function& source = *function_.source;
-  std::vector<bool> address_taken(source.variables.size());
-  for (const ptx::Instruction& instruction : source.body) {
+  std::vector<bool> address_taken(source_.variables.size());
+  for (const ptx::Instruction& instruction : source_.body) {
     for (const ptx::Operand& named : instruction.operands) {
-      if (named.kind == Kind::kVariable && !source.is_kernel) address_taken[named.index] = true;
+      if (named.kind == Kind::kVariable && !source_.is_kernel) address_taken[named.index] = true;
     }
   }
   uint64_t bytes = 0;
-  for (uint32_t index = 0; index < source.variables.size(); ++index) {
-    const ptx::Variable& variable = source.variables[index];
+  for (uint32_t index = 0; index < source_.variables.size(); ++index) {
+    const ptx::Variable& variable = source_.variables[index];
     if (variable.space != ptx::Space::kLocal &&
         (variable.space != ptx::Space::kParam || !address_taken[index])) {
       continue;
@@ -67,12 +96,13 @@ void StepBuilder::begin(const ptx::Instruction& instruction) {
   instruction_ = &instruction;
   widenings_.clear();
   const auto& positions = instruction.positions;
+  typed_ = typed(instruction, positions_.try_emplace(positions, positions_.size()).first->second);
   const auto users = std::find_if(positions.begin(), positions.end(), [&](const auto& position) {
-    return position.line != 0 && program_.is_users(position);
+    return position.line != 0 && kernel_.is_users(position);
   });
-  in_library_ = positions.empty() || !program_.is_users(positions[0]);
+  in_library_ = positions.empty() || !kernel_.is_users(positions[0]);
   // Code that the compiler merged from several lines has line 0, and keeps the line before it.
-  if (users != positions.end()) site_ = program_.site_of(*users);
+  if (users != positions.end()) site_ = kernel_.site_of(*users);
 }
 
 const ptx::Operand& StepBuilder::operand(size_t index) const {
@@ -96,7 +126,7 @@ Width StepBuilder::natural_width(const ptx::Operand& operand) const {
 }
 
 Value StepBuilder::resized(const Value& value, Width width) {
-  if (value.kind == Value::Kind::kConstant) return constant(value.bits, width);
+  if (value.is_constant()) return constant(value.bits, width);
   if (value.width == width) return value;
   if (value.width == Width::kPredicate || width == Width::kPredicate) throw NotImplemented{};
   const Value result = fresh(width);
@@ -104,17 +134,31 @@ Value StepBuilder::resized(const Value& value, Width width) {
   return result;
 }
 
+Value StepBuilder::shared_address_of(const ptx::Variable& variable, uint64_t offset,
+                                     Width width) const {
+  const std::optional<uint32_t> number = kernel_.shared_number(variable);
+  if (!number) throw NotImplemented{};
+  return constant(shared_address(*number) + offset, width);
+}
+
 Value StepBuilder::address_of(const ptx::Operand& operand, Width width) {
+  const auto in_symbol = [&](uint32_t symbol, uint64_t start) {
+    return Value{Value::Kind::kSymbol, width, 0, false, start + operand.value, symbol};
+  };
   if (operand.kind == Kind::kSymbol) {
-    const auto address = program_.address_of(operand.name);
-    if (!address) throw NotImplemented{};
-    return constant(*address + operand.value, width);
+    const Module& module = kernel_.module();
+    if (const auto function = module.function_number(operand.name))
+      return constant(kFunctionWindow + *function + operand.value, width);
+    const std::optional<uint32_t> number = module.variable_number(operand.name);
+    if (!number) throw NotImplemented{};
+    const ptx::Variable& variable = module.source().variables[*number];
+    if (variable.space == ptx::Space::kGlobal || variable.space == ptx::Space::kConstant)
+      return in_symbol(*number, 0);
+    return shared_address_of(variable, operand.value, width);
   }
-  const ptx::Function& source = *function_.source;
-  const ptx::Variable& variable = source.variables[operand.index];
-  if (variable.space == ptx::Space::kShared) {
-    return constant(program_.shared_address_of(variable) + operand.value, width);
-  }
+  const ptx::Variable& variable = source_.variables[operand.index];
+  if (variable.space == ptx::Space::kShared)
+    return shared_address_of(variable, operand.value, width);
   if (const auto offset = local_offset(operand.index)) {
     const Value address = fresh(Width::k64);
     emit_as("add.u64", {address},
@@ -123,17 +167,17 @@ Value StepBuilder::address_of(const ptx::Operand& operand, Width width) {
     return resized(address, width);
   }
   const auto parameter =
-      std::find(source.parameters.begin(), source.parameters.end(), operand.index);
-  if (!source.is_kernel || parameter == source.parameters.end()) throw NotImplemented{};
-  const uint32_t offset = layout_parameters(source).offsets[parameter - source.parameters.begin()];
-  return constant(program_.argument_buffer().address + offset + operand.value, width);
+      std::find(source_.parameters.begin(), source_.parameters.end(), operand.index);
+  if (!source_.is_kernel || parameter == source_.parameters.end()) throw NotImplemented{};
+  return in_symbol(kParameterBuffer,
+                   kernel_.kernel().parameters.offsets[parameter - source_.parameters.begin()]);
 }
 
 Value StepBuilder::special(const ptx::Operand& operand, Width width) {
   const std::string& name = operand.name;
-  if (const ptx::Variable* reserved = Program::reserved_shared(operand))
-    return constant(program_.shared_address_of(*reserved), width);
-  if (name.find("cluster") != std::string::npos && has_clusters(program_.module()))
+  if (const ptx::Variable* reserved = KernelBuilder::reserved_shared(operand))
+    return shared_address_of(*reserved, 0, width);
+  if (name.find("cluster") != std::string::npos && has_clusters(kernel_.module().source()))
     throw NotImplemented{};
   if (const auto value = special_value(name)) return resized(*value, width);
   if (!name.starts_with("%clock") && !name.starts_with("%globaltimer")) throw NotImplemented{};
@@ -180,8 +224,7 @@ Value StepBuilder::output(const ptx::Operand& operand, Width width, bool is_sign
 }
 
 const std::vector<Value>& StepBuilder::words_of(uint32_t variable) {
-  const uint64_t bytes =
-      std::min(function_.source->variables[variable].bytes, kMaxVariableBytes / 32);
+  const uint64_t bytes = std::min(source_.variables[variable].bytes, kMaxVariableBytes / 32);
   std::vector<Value>& words = words_[variable];
   while (words.size() * 4 < bytes) words.push_back(fresh(Width::k32));
   return words;
@@ -193,10 +236,10 @@ std::optional<uint32_t> StepBuilder::local_offset(uint32_t variable) const {
 }
 
 void StepBuilder::append(Step step) {
-  step.source = instruction_;
+  step.source = typed_;
   step.site = site_;
   step.in_library = step.in_library || in_library_;
-  if (step.memory) step.memory->index = program_.number_memory_op();
+  if (step.memory) kernel_.number(*step.memory);
   function_.steps.push_back(std::move(step));
 }
 
@@ -212,10 +255,11 @@ void StepBuilder::emit_as(std::string_view mnemonic, std::vector<Value> outputs,
   const ptx::Operand reg{.kind = Kind::kRegister};
   const ptx::Operand pair{.kind = Kind::kList, .parts = {reg, reg}};
   ptx::Instruction model{.modifiers = split(mnemonic, '.')};
-  model.opcode = model.modifiers.front();
+  model.name = model.modifiers.front();
+  model.opcode = ptx::opcode_named(model.name);
   model.modifiers.erase(model.modifiers.begin());
   model.operands.push_back(outputs.size() == 2 ? pair : reg);
-  if (model.opcode == "mov" && inputs.size() == 2) {
+  if (model.opcode == Opcode::kMov && inputs.size() == 2) {
     model.operands.push_back(pair);
   } else {
     model.operands.insert(model.operands.end(), inputs.size(), reg);

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <map>
 
-#include "sim/program.h"
+#include "sim/decode/kernel_builder.h"
 
 namespace grader::sim {
 
@@ -25,14 +25,15 @@ std::vector<const ptx::Operand*> items_of(const ptx::Operand& operand);
 
 class StepBuilder {
  public:
-  StepBuilder(Function& function, Program& program);
+  StepBuilder(const ptx::Function& source, Function& function, KernelBuilder& kernel);
 
   // Later steps belong to this instruction.
   void begin(const ptx::Instruction& instruction);
   [[nodiscard]] const ptx::Instruction& instruction() const { return *instruction_; }
   [[nodiscard]] const ptx::Operand& operand(size_t index) const;
   [[nodiscard]] Function& function() const { return function_; }
-  [[nodiscard]] Program& program() const { return program_; }
+  [[nodiscard]] const ptx::Function& source() const { return source_; }
+  [[nodiscard]] KernelBuilder& kernel() const { return kernel_; }
 
   Value fresh(Width width);
   Value carry();
@@ -59,14 +60,19 @@ class StepBuilder {
   };
 
   void place_local_variables();
+  void pack_shared_variables();
+  Value shared_address_of(const ptx::Variable& variable, uint64_t offset, Width width) const;
   Value address_of(const ptx::Operand& operand, Width width);
   Value special(const ptx::Operand& operand, Width width);
   Value resized(const Value& value, Width width);
   void append(Step step);
 
+  const ptx::Function& source_;
   Function& function_;
-  Program& program_;
+  KernelBuilder& kernel_;
   const ptx::Instruction* instruction_ = nullptr;
+  SourceInstruction typed_;
+  std::map<std::vector<ptx::Position>, uint32_t> positions_;
   Site site_ = kNoSite;
   bool in_library_ = true;
   std::optional<Value> carry_;

@@ -1,7 +1,5 @@
 #include "sim/ops/async_copy.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "sim/ops/ops.h"
@@ -109,8 +107,8 @@ void bulk_copy(Execution& execution, const Op& op) {
   for_each_lane(execution.lanes, [&](int lane) {
     const uint64_t bytes = execution.input(op, 1, lane);
     if (bytes % load.bytes() != 0) {
-      execution.stop(LaunchEnd::kMisalignedAddress, FindingKind::kMisaligned, op, lane,
-                     fmt::format("copies {} bytes in bulk, which is no multiple of 16", bytes));
+      execution.stop(LaunchEnd::kMisalignedAddress, op, lane,
+                     {.cause = Cause::kOddBulkCopy, .amount = bytes});
     }
     std::vector<Mbarrier::Tracked> copies;
     for (uint64_t start = 0; start < bytes; start += uint64_t{kLanes} * load.bytes()) {

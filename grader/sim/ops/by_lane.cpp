@@ -9,7 +9,7 @@ namespace grader::sim::ops {
 namespace {
 
 LaneAccess resolve(Execution& execution, const Op& op) {
-  const LaneMask unknown = require_written(execution, op, 0, "computes an address from");
+  const LaneMask unknown = require_written(execution, op, 0, ValueUse::kAddress);
   return {execution, *op.step->memory, execution.site_of(*op.step), addresses_of(execution, op),
           execution.lanes & ~unknown};
 }
@@ -43,8 +43,7 @@ void report_unwritten_result(Execution& execution, const Op& op, const LaneAcces
                              const Origin& origin) {
   const bool atomic = op.step->memory->kind == AccessKind::kAtomic;
   report_unwritten(execution, {lane_bit(lane), origin}, execution.site_of(*op.step),
-                   atomic ? "updates " + access.region(lane)->name + " with"
-                          : "writes to " + access.region(lane)->name);
+                   atomic ? ValueUse::kUpdate : ValueUse::kStore, access.region(lane));
 }
 
 struct Word {
@@ -161,7 +160,7 @@ void atomic(Execution& execution, const Op& op) {
 }
 
 void probe_load(Execution& execution, const Op& op) {
-  const LaneMask holds = *execution.banks.at<LaneMask>(op.input(1));
+  const LaneMask holds = *execution.files.at<LaneMask>(op.input(1));
   const LaneMask lanes = (op.step->negated ? ~holds : holds) & execution.lanes &
                          ~unwritten_in(*execution.frame, op.input(0)).lanes;
   LaneAccess(execution, *op.step->memory, execution.site_of(*op.step), addresses_of(execution, op),

@@ -16,27 +16,29 @@ constexpr int kRun = 8;
 template <class Address>
 bool locate(Execution& execution, const Op& op, Access& access) {
   const MemoryOp& memory = *op.step->memory;
-  const auto* addresses = execution.banks.at<Address>(op.input(0));
-  const Pattern* pattern = memory.pattern;
-  if (memory.twin != nullptr && memory.twin->matched_at == execution.patterns.tick) {
-    pattern = memory.twin->pattern;
+  const auto* addresses = execution.files.at<Address>(op.input(0));
+  AccessCache& cache = execution.access_caches[memory.index];
+  const AccessCache& twin = execution.access_caches[memory.twin];
+  const Pattern* pattern = cache.pattern;
+  if (twin.matched_at == execution.patterns.tick) {
+    pattern = twin.pattern;
   } else {
     if (!pattern->matches(addresses, execution.lanes, memory.bytes())) {
       pattern = execution.patterns.find(addresses, execution.lanes, memory.bytes());
       if (pattern == nullptr) return false;
-      memory.pattern = pattern;
+      cache.pattern = pattern;
     }
-    memory.matched_at = execution.patterns.tick;
+    cache.matched_at = execution.patterns.tick;
   }
   uint64_t lowest = static_cast<Address>(addresses[pattern->lowest_lane] + memory.offset);
-  Region* region = memory.buffer;
+  Region* region = cache.buffer;
   if (memory.space == MemorySpace::kShared || (!memory.space && in_window(lowest, kSharedWindow))) {
     lowest &= UINT32_MAX;
     const auto& variables = execution.warp->block->shared;
     const uint64_t number = nearest_shared_variable(lowest);
     region = number < variables.size() ? variables[number].get() : nullptr;
   } else if (region == nullptr || !region->holds(lowest, pattern->span)) {
-    region = memory.buffer = execution.memory.nearest(lowest);
+    region = cache.buffer = execution.memory.nearest(lowest);
   }
   if (region == nullptr || !region->holds(lowest, pattern->span) ||
       ((lowest | pattern->offset_bits) & (pattern->bytes - 1)) != 0) {
@@ -116,7 +118,7 @@ void fetch(Execution& execution, const Op& op, const std::byte* from, const Patt
   const bool tracking = !execution.frame->unwritten.empty();
   for (size_t element = 0; element < op.outputs; ++element) {
     gather<Element>(from + element * sizeof(Element), pattern,
-                    execution.banks.at<Lane>(op.slots[element]));
+                    execution.files.at<Lane>(op.slots[element]));
     if (tracking)
       set_unwritten(*execution.warp, *execution.frame, op.slots[element], execution.lanes, {});
   }
@@ -157,36 +159,40 @@ bool is_whole_series_sound(const Access& first, const LoadSeries& series) {
 
 template <class Address>
 void load_first_of_series(Execution& execution, const Op& op) {
-  LoadSeries& series = *op.step->memory->series;
+  const MemoryOp& memory = *op.step->memory;
+  AccessCache& cache = execution.access_caches[memory.index];
   Access access;
-  series.announced = !execution.observers.need_program_order &&
-                     locate_by_written_address<Address>(execution, op, access) &&
-                     is_whole_series_sound(access, series);
-  if (!series.announced) return load_alone<Address>(execution, op);
-  series.tick = execution.patterns.tick;
-  series.pattern = access.pattern;
-  series.first_bytes = access.region->data + access.offset;
-  fetch<uint32_t, uint32_t>(execution, op, series.first_bytes, *series.pattern);
+  if (execution.observers.need_program_order ||
+      !locate_by_written_address<Address>(execution, op, access) ||
+      !is_whole_series_sound(access, *memory.series)) {
+    cache.series_bytes = nullptr;
+    return load_alone<Address>(execution, op);
+  }
+  cache.series_bytes = access.region->data + access.offset;
+  cache.series_pattern = access.pattern;
+  cache.series_tick = execution.patterns.tick;
+  fetch<uint32_t, uint32_t>(execution, op, cache.series_bytes, *access.pattern);
   for (Observer* observer : execution.observers.of_requests) observer->on_request_series(access);
   for (Observer* observer : execution.observers.of_accesses) observer->on_access_series(access);
 }
 
 // A load in between has filled the table, and so the series' pattern was overwritten.
 template <class Address>
-[[gnu::noinline]] void find_pattern_again(Execution& execution, const Op& op, LoadSeries& series) {
-  series.pattern = execution.patterns.find(execution.banks.at<Address>(op.input(0)),
-                                           execution.lanes, op.step->memory->bytes());
-  series.tick = execution.patterns.tick;
+[[gnu::noinline]] void find_pattern_again(Execution& execution, const Op& op, AccessCache& first) {
+  first.series_pattern = execution.patterns.find(execution.files.at<Address>(op.input(0)),
+                                                 execution.lanes, op.step->memory->bytes());
+  first.series_tick = execution.patterns.tick;
 }
 
 template <class Address>
 void load_later_in_series(Execution& execution, const Op& op) {
   const MemoryOp& memory = *op.step->memory;
-  LoadSeries& series = *memory.series;
-  if (!series.announced) return load_alone<Address>(execution, op);
-  if (series.tick != execution.patterns.tick) find_pattern_again<Address>(execution, op, series);
-  fetch<uint32_t, uint32_t>(
-      execution, op, series.first_bytes + (memory.offset - series.first_offset), *series.pattern);
+  AccessCache& first = execution.access_caches[memory.series_first];
+  if (first.series_bytes == nullptr) return load_alone<Address>(execution, op);
+  if (first.series_tick != execution.patterns.tick)
+    find_pattern_again<Address>(execution, op, first);
+  fetch<uint32_t, uint32_t>(execution, op, first.series_bytes + memory.distance,
+                            *first.series_pattern);
 }
 
 template <class Address>
@@ -208,7 +214,7 @@ void store(Execution& execution, const Op& op) {
   std::byte* to = access.region->data + access.offset;
   for (size_t element = 0; element < access.op->elements; ++element) {
     access.changed |= scatter<Element>(to + element * sizeof(Element), pattern,
-                                       execution.banks.at<Lane>(op.input(element + 1)));
+                                       execution.files.at<Lane>(op.input(element + 1)));
   }
   execution.changes += access.changed != 0 ? 1 : 0;
   for (Observer* observer : execution.observers.of_requests) observer->on_request(access);
@@ -237,9 +243,12 @@ Handler store_to(const MemoryOp& memory) {
 
 }  // namespace
 
+bool goes_by_pattern(const MemoryOp& load) {
+  return load.space != MemorySpace::kLocal && !load.is_volatile && !load.is_strong;
+}
+
 Handler load_of(const MemoryOp& memory, Width address) {
-  if (memory.space == MemorySpace::kLocal || memory.is_volatile || memory.is_strong)
-    return load_by_lane;
+  if (!goes_by_pattern(memory)) return load_by_lane;
   return address == Width::k32 ? load_from<uint32_t>(memory) : load_from<uint64_t>(memory);
 }
 

@@ -1,12 +1,9 @@
 #include "sim/ops/lane_access.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "sim/addresses.h"
-#include "support/text.h"
 
 namespace grader::sim::ops {
 
@@ -14,10 +11,10 @@ PerLane<uint64_t> addresses_of(const Execution& execution, const Op& op, size_t 
   PerLane<uint64_t> addresses;
   const auto offset = static_cast<uint64_t>(op.step->memory->offset);
   if (op.step->inputs[input].width == Width::k32) {
-    const auto* bases = execution.banks.at<uint32_t>(op.input(input));
+    const auto* bases = execution.files.at<uint32_t>(op.input(input));
     for (int lane = 0; lane < kLanes; ++lane) addresses[lane] = uint32_t(bases[lane] + offset);
   } else {
-    const auto* bases = execution.banks.at<uint64_t>(op.input(input));
+    const auto* bases = execution.files.at<uint64_t>(op.input(input));
     for (int lane = 0; lane < kLanes; ++lane) addresses[lane] = bases[lane] + offset;
   }
   return addresses;
@@ -93,63 +90,40 @@ void LaneAccess::resolve_local(int lane, uint64_t address) {
 }
 
 bool LaneAccess::check(int lane, Region* region, uint64_t address) {
-  const auto stop = [&](LaunchEnd end, FindingKind kind, const std::string& what) {
-    execution_.findings.stop(
-        end, kind, site_, kNoSite,
-        fmt::format("{} {} {}", execution_.thread(lane), verb_of(op_.kind), what));
+  const auto stop = [&](LaunchEnd end, Cause cause) {
+    execution_.findings.stop(end, site_, kNoSite,
+                             {.cause = cause,
+                              .actor = execution_.thread(lane, op_.kind),
+                              .place = region->place_of(address),
+                              .amount = op_.bytes()});
   };
-  if (region->freed) {
-    stop(LaunchEnd::kIllegalAddress, FindingKind::kInvalidPointer,
-         region->name + ", which has been freed");
-  }
-  if (address % op_.bytes() != 0) {
-    stop(LaunchEnd::kMisalignedAddress, FindingKind::kMisaligned,
-         fmt::format("{0} bytes at byte {1} of {2}, which is no multiple of {0}", op_.bytes(),
-                     static_cast<int64_t>(address - region->address), region->name));
-  }
-  if (region->space == MemorySpace::kConstant && op_.kind != AccessKind::kLoad) {
-    stop(LaunchEnd::kIllegalAddress, FindingKind::kInvalidPointer,
-         region->name + ", which is in constant memory");
-  }
+  if (region->freed) stop(LaunchEnd::kIllegalAddress, Cause::kUseAfterFree);
+  if (address % op_.bytes() != 0) stop(LaunchEnd::kMisalignedAddress, Cause::kMisalignedAccess);
+  if (region->space == MemorySpace::kConstant && op_.kind != AccessKind::kLoad)
+    stop(LaunchEnd::kIllegalAddress, Cause::kWriteToConstant);
   if (region->holds(address, op_.bytes())) return true;
   report_stray(lane, *region, address);
   return false;
 }
 
 void LaneAccess::report_wild(int lane, uint64_t address, MemorySpace space) const {
-  const std::string who = fmt::format("{} {}", execution_.thread(lane), verb_of(op_.kind));
-  const auto stop = [&](FindingKind kind, const char* what) {
-    execution_.findings.stop(LaunchEnd::kIllegalAddress, kind, site_, kNoSite, who + what);
-  };
-  if (space == MemorySpace::kShared) {
-    stop(FindingKind::kOutOfBounds, " far outside every shared variable");
-  }
-  if (space == MemorySpace::kLocal) {
-    stop(FindingKind::kOutOfBounds, " outside the local arrays of every running function");
-  }
-  if (address - kDeviceAddressStart < kDeviceAddressBytes) {
-    stop(FindingKind::kOutOfBounds, " far outside every buffer");
-  }
-  execution_.findings.stop(
-      LaunchEnd::kIllegalAddress, FindingKind::kInvalidPointer, site_, kNoSite,
-      who + (address < (uint64_t{1} << 22)
-                 ? " through a null pointer"
-                 : " through a pointer that is not to device memory; is it a host pointer?"));
+  Cause cause = address < (uint64_t{1} << 22) ? Cause::kNullPointer : Cause::kHostPointer;
+  if (address - kDeviceAddressStart < kDeviceAddressBytes) cause = Cause::kFarFromBuffers;
+  if (space == MemorySpace::kShared) cause = Cause::kFarFromShared;
+  if (space == MemorySpace::kLocal) cause = Cause::kFarFromLocal;
+  execution_.findings.stop(LaunchEnd::kIllegalAddress, site_, kNoSite,
+                           {.cause = cause, .actor = execution_.thread(lane, op_.kind)});
 }
 
 void LaneAccess::report_stray(int lane, const Region& region, uint64_t address) const {
   if (!execution_.findings.is_new(FindingKind::kOutOfBounds, site_)) return;
   const bool dynamic = region.space == MemorySpace::kShared && region.id == 0;
-  auto offset = static_cast<int64_t>(address - region.address);
   // Of a vector that straddles the end, name the first element that is outside.
-  while (region.holds(region.address + offset, op_.element_bytes)) offset += op_.element_bytes;
-  execution_.findings.add(
-      FindingKind::kOutOfBounds, site_, kNoSite,
-      fmt::format("{} {} {}, but there {} only {} ({}){}", execution_.thread(lane),
-                  verb_of(op_.kind), element_name(region, offset, op_.element_bytes),
-                  region.size / op_.element_bytes == 1 ? "is" : "are",
-                  counted(region.size / op_.element_bytes, "element"), counted(region.size, "byte"),
-                  dynamic ? ": the launch's third argument sets its size" : ""));
+  while (region.holds(address, op_.element_bytes)) address += op_.element_bytes;
+  execution_.findings.add(site_, kNoSite,
+                          {.cause = dynamic ? Cause::kStrayDynamicAccess : Cause::kStrayAccess,
+                           .actor = execution_.thread(lane, op_.kind),
+                           .place = region.place_of(address, op_.element_bytes)});
 }
 
 bool LaneAccess::is_written(int lane, uint32_t start, uint32_t bytes) const {
@@ -200,7 +174,7 @@ Origin LaneAccess::origin(int lane, uint32_t start) const {
   if (const auto found = stored.find(origin_key(lane, start)); found != stored.end()) {
     return found->second;
   }
-  return {.kind = regions_[lane] != nullptr ? Origin::Kind::kMemory : Origin::Kind::kLocalArray,
+  return {.cause = regions_[lane] != nullptr ? Cause::kUnsetMemory : Cause::kUnsetLocalArray,
           .site = site_,
           .region = regions_[lane]};
 }

@@ -30,7 +30,7 @@ struct FlagRegisters {
 Rows rows_of(const Execution& execution, const Slot* slots, size_t count) {
   Rows rows{};
   for (size_t index = 0; index < count; ++index)
-    rows.at(index) = execution.banks.at<std::byte>(slots[index]);
+    rows.at(index) = execution.files.at<std::byte>(slots[index]);
   return rows;
 }
 
@@ -130,7 +130,7 @@ void matrix_store(Execution& execution, const Op& op) {
         if (flags[at + start] != kFlagged) continue;
         if (access.is_global(lane)) {
           report_unwritten(execution, {lane_bit(lane), *origin}, execution.site_of(*op.step),
-                           "writes to " + access.region(lane)->name);
+                           ValueUse::kStore, access.region(lane));
         } else {
           access.mark_unwritten(lane, start, memory.element_bytes, *origin);
         }

@@ -1,8 +1,6 @@
 // mbarrier, on which cuda::barrier and cuda::pipeline are built. Its state is kept beside the
 // block; its eight bytes are only announced, so that a use that races with its initialisation is
 // found.
-#include <fmt/core.h>
-
 #include "sim/ops/async_copy.h"
 #include "sim/ops/ops.h"
 #include "sim/unwritten.h"
@@ -15,13 +13,12 @@ constexpr int64_t kMostArrivals = (1 << 20) - 1;
 void require_shared(Execution& execution, const Op& op, const LaneAccess& access) {
   for_each_lane(access.lanes(), [&](int lane) {
     if (access.region(lane) != nullptr && !access.is_global(lane)) return;
-    execution.stop(LaunchEnd::kIllegalAddress, FindingKind::kInvalidPointer, op, lane,
-                   "uses an mbarrier that is not in shared memory");
+    execution.stop(LaunchEnd::kIllegalAddress, op, lane, {Cause::kBarrierNotShared});
   });
 }
 
 LaneAccess resolve_barrier(Execution& execution, const Op& op) {
-  require_written(execution, op, 0, "computes an address from");
+  require_written(execution, op, 0, ValueUse::kAddress);
   const LaneAccess access(execution, *op.step->memory, execution.site_of(*op.step),
                           addresses_of(execution, op), execution.lanes);
   // A stray lane has been reported, and would leave the others waiting.
@@ -34,9 +31,7 @@ Mbarrier& barrier_at(Execution& execution, const Op& op, int lane, uint64_t addr
   auto& barriers = execution.warp->block->mbarriers;
   const auto found = barriers.find(address);
   if (found == barriers.end()) {
-    execution.stop(LaunchEnd::kTrap, FindingKind::kUninitialized, op, lane,
-                   "uses a barrier that has not been initialised; one thread must init it before a "
-                   "__syncthreads()");
+    execution.stop(LaunchEnd::kTrap, op, lane, {Cause::kUnsetBarrier});
   }
   return found->second;
 }
@@ -67,13 +62,13 @@ void track_copies(const Warp& warp, Mbarrier& barrier, LaneMask lanes) {
 
 void mbarrier_init(Execution& execution, const Op& op) {
   const LaneAccess access = resolve_barrier(execution, op);
-  require_written(execution, op, 1, "initialises a barrier with");
+  require_written(execution, op, 1, ValueUse::kArrivals);
   LaneMask changed = 0;
   for_each_lane(access.lanes(), [&](int lane) {
     const int64_t count = static_cast<int32_t>(execution.input(op, 1, lane));
     if (count < 0 || count > kMostArrivals) {
-      execution.stop(LaunchEnd::kTrap, FindingKind::kBarrierDivergence, op, lane,
-                     fmt::format("initialises a barrier for {} arrivals", count));
+      execution.stop(LaunchEnd::kTrap, op, lane,
+                     {.cause = Cause::kBadArrivalCount, .amount = static_cast<uint64_t>(count)});
     }
     Mbarrier& barrier = execution.warp->block->mbarriers[access.address(lane)];
     if (barrier.expected != count || barrier.arrivals_due != count || barrier.odd_phase)
@@ -98,9 +93,9 @@ void mbarrier_arrive(Execution& execution, const Op& op) {
     Mbarrier& barrier = barrier_at(execution, op, lane, access.address(lane));
     const auto arrivals = static_cast<int64_t>(execution.input(op, 1, lane));
     if (arrivals > barrier.arrivals_due) {
-      execution.stop(LaunchEnd::kTrap, FindingKind::kBarrierDivergence, op, lane,
-                     fmt::format("makes more arrivals than the {} that this barrier still expects",
-                                 barrier.arrivals_due));
+      execution.stop(
+          LaunchEnd::kTrap, op, lane,
+          {.cause = Cause::kTooManyArrivals, .limit = static_cast<uint64_t>(barrier.arrivals_due)});
     }
     barrier.bytes_due += static_cast<int32_t>(execution.input(op, 2, lane));
     if (op.outputs != 0)
@@ -115,7 +110,7 @@ void mbarrier_arrive(Execution& execution, const Op& op) {
 
 void mbarrier_test(Execution& execution, const Op& op) {
   const LaneAccess access = resolve_barrier(execution, op);
-  require_written(execution, op, 1, "waits on");
+  require_written(execution, op, 1, ValueUse::kWait);
   access.announce_access(0, true);
   for_each_lane(access.lanes(), [&](int lane) {
     Mbarrier& barrier = barrier_at(execution, op, lane, access.address(lane));

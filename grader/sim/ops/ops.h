@@ -7,6 +7,8 @@
 
 namespace grader::sim::ops {
 
+// False for a load that must be followed lane by lane.
+bool goes_by_pattern(const MemoryOp& load);
 Handler load_of(const MemoryOp& memory, Width address);
 Handler series_load_of(bool is_first, Width address);
 Handler store_of(const MemoryOp& memory, Width address);

@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
+#include <cstdlib>
 
 #include "sim/ops/lane_access.h"
 #include "sim/ops/ops.h"
@@ -12,6 +14,7 @@ namespace {
 
 constexpr size_t kMostPrintedBytes = 16 << 20;
 constexpr size_t kLongestField = 4096;
+constexpr uint64_t kBytesPerCall = 16;  // So that printing nothing for ever is stopped too.
 constexpr const char* kHeapBlockName = "a block from the device's malloc";
 
 // One thread's view of a call's arguments, and of the memory that they point to.
@@ -36,16 +39,36 @@ struct Caller {
     if (address == 0) return "(null)";
     std::string result;
     while (const char letter = take<char>(address)) result += letter;
+    charge(result.size());
     return result;
+  }
+  // Printing takes time in proportion to its bytes, which the limit on instructions does not see.
+  void charge(uint64_t bytes) const {
+    const uint64_t limit = execution.limits.printed_bytes;
+    if ((execution.memory.printed_bytes += bytes) <= limit) return;
+    execution.stop(LaunchEnd::kOverLimit, op, lane,
+                   {.cause = Cause::kTooMuchPrinting, .limit = limit});
   }
 };
 
 template <class T>
 std::string formatted(const std::string& conversion, T value) {
-  std::string result(kLongestField, '\0');
+  std::array<char, kLongestField> result;
   const int length = std::snprintf(result.data(), result.size(), conversion.c_str(), value);
-  result.resize(std::clamp<int>(length, 0, kLongestField - 1));
-  return result;
+  return {result.data(), std::min<size_t>(std::max(length, 0), kLongestField - 1)};
+}
+
+// Charges for the width and precision that a conversion asks for, and cuts them to what is kept.
+std::string within_longest_field(const Caller& caller, std::string conversion) {
+  for (size_t at = 0; (at = conversion.find_first_of("123456789", at)) != std::string::npos;) {
+    char* end = nullptr;
+    const uint64_t asked = std::min<uint64_t>(std::strtoull(&conversion[at], &end, 10), INT32_MAX);
+    caller.charge(asked);
+    const std::string kept = std::to_string(std::min<uint64_t>(asked, kLongestField - 1));
+    conversion.replace(at, end - &conversion[at], kept);
+    at += kept.size();
+  }
+  return conversion;
 }
 
 // `flags` is what stands between the percent sign and the letter.
@@ -58,6 +81,7 @@ std::string convert(const Caller& caller, std::string_view flags, char letter,
     if (flag == '*') conversion += std::to_string(caller.take<int32_t>(arguments));
     if (flag != '*' && flag != 'l' && flag != 'z' && flag != 'h') conversion += flag;
   }
+  conversion = within_longest_field(caller, conversion);
   const auto is_one_of = [letter](std::string_view letters) {
     return letters.find(letter) != std::string::npos;
   };
@@ -79,8 +103,10 @@ void print(Execution& execution, const Op& op) {
     uint64_t arguments = caller.pointer(2), conversions = 0;
     std::string line;
     for (size_t at = 0; at < format.size(); ++at) {
-      const size_t letter = format.find_first_not_of("-+ #0123456789.*lhz", at + 1);
-      if (format[at] != '%' || letter == std::string::npos) {
+      const size_t letter = format[at] == '%'
+                                ? format.find_first_not_of("-+ #0123456789.*lhz", at + 1)
+                                : std::string::npos;
+      if (letter == std::string::npos) {
         line += format[at];
         continue;
       }
@@ -91,6 +117,7 @@ void print(Execution& execution, const Op& op) {
       conversions += literal ? 0 : 1 + std::count(&format[at], &format[letter], '*');
       at = letter;
     }
+    caller.charge(kBytesPerCall + line.size() - std::min(line.size(), format.size()));
     // A GPU's buffer is finite too, and drops what does not fit.
     if (execution.printed.size() < kMostPrintedBytes) execution.printed += line;
     if (op.outputs != 0) execution.set_output(op, 0, lane, conversions);
@@ -99,8 +126,8 @@ void print(Execution& execution, const Op& op) {
 
 void fail_assertion(Execution& execution, const Op& op) {
   const Caller caller{execution, op, first_lane(execution.lanes)};
-  execution.stop(LaunchEnd::kAssertion, FindingKind::kAssertion, op, caller.lane,
-                 fmt::format("fails the assertion `{}`", caller.text(caller.pointer(0))));
+  execution.stop(LaunchEnd::kAssertion, op, caller.lane,
+                 {.cause = Cause::kFailedAssertion, .quoted = caller.text(caller.pointer(0))});
 }
 
 void allocate(Execution& execution, const Op& op) {
@@ -123,9 +150,7 @@ void release(Execution& execution, const Op& op) {
     const Region* block = execution.memory.nearest(address);
     if (block == nullptr || block->freed || block->address != address ||
         block->name != kHeapBlockName) {
-      execution.stop(
-          LaunchEnd::kIllegalAddress, FindingKind::kInvalidPointer, op, lane,
-          "frees a pointer that the device's malloc did not return, or that is already freed");
+      execution.stop(LaunchEnd::kIllegalAddress, op, lane, {Cause::kBadDeviceFree});
     }
     execution.memory.free_heap_bytes += block->size;
     execution.memory.release(address);

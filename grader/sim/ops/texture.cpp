@@ -14,8 +14,7 @@ void texture_fetch(Execution& execution, const Op& op) {
   for_each_lane(execution.lanes, [&](int lane) {
     const auto texture = execution.memory.textures.find(execution.input(op, 0, lane));
     if (texture == execution.memory.textures.end()) {
-      execution.stop(LaunchEnd::kIllegalAddress, FindingKind::kInvalidPointer, op, lane,
-                     "reads a texture object that does not exist");
+      execution.stop(LaunchEnd::kIllegalAddress, op, lane, {Cause::kNoSuchTexture});
     }
     std::array<uint32_t, 4> coordinates{};
     for (size_t index = 1; index < op.step->inputs.size(); ++index) {

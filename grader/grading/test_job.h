@@ -1,0 +1,38 @@
+// Tests run in a worker: a program of its own, started by exec and told what to do in data. A test
+// that crashes, or a GPU's driver, thus cannot harm the grader, whatever threads that has.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+
+#include "gpu/card.h"
+#include "testkit/case_runner.h"
+#include "toolchain/host_functions.h"
+
+namespace grader {
+
+enum class GpuWork {
+  kCases,       // Those that the simulator runs.
+  kBenchmarks,  // Those, and the benchmarks with their baselines.
+  kTimes,       // The same without baselines.
+  kProfile,     // The cases, with the scored one repeated for a profiler.
+};
+
+struct TestJob {
+  CasePlan plan;
+  std::string ptx;  // Of an exercise that has only kernels.
+  HostBuild host;   // Of any other.
+  Profile profile = Profile::kModern;
+  bool trace = false;
+  std::optional<GpuWork> gpu;  // Empty for the simulator.
+};
+
+// Both are safe to call from many threads. They throw Error when the worker threw, crashed, ran
+// past its backstop or was cancelled.
+std::vector<CaseRun> run_in_worker(const TestJob& job, const std::atomic<bool>* cancelled);
+gpu::Card ask_worker_for_card();
+
+fs::path worker_path();
+
+}  // namespace grader

@@ -1,0 +1,231 @@
+#include "host/kernels.h"
+
+#include <algorithm>
+
+#include "simulated_gpu/launch_limits.h"
+#include "simulated_gpu/occupancy.h"
+
+#include "support/error.h"
+
+#include "toolchain/toolkit.h"
+
+namespace grader::host {
+namespace {
+
+using runtime::Code;
+using runtime::Value;
+
+// A smaller argument is a pointer or a size, and no way to hand over a result.
+constexpr size_t kLeastNotedArgument = 32;
+
+void refuse_launch_for(const std::optional<Finding>& mistake, Code code) {
+  if (mistake) throw Refusal{code, *mistake};
+}
+
+std::optional<Finding> dynamic_shared_mistake(uint64_t bytes, uint64_t allowed,
+                                              const KernelResources& resources) {
+  if (bytes <= allowed) return {};
+  const bool could_fit = bytes <= runtime::kMaxSharedBytes - resources.static_shared_bytes;
+  return Finding{.cause = could_fit ? Cause::kSharedNeedsOptIn : Cause::kTooMuchDynamicShared,
+                 .amount = bytes,
+                 .limit = allowed};
+}
+
+uint64_t default_dynamic_shared(const KernelResources& resources) {
+  return runtime::kDefaultSharedBytes -
+         std::min(resources.static_shared_bytes, runtime::kDefaultSharedBytes);
+}
+
+std::vector<uint64_t> words_in(const std::vector<std::vector<std::byte>>& arguments) {
+  std::vector<uint64_t> words;
+  for (const std::vector<std::byte>& argument : arguments) {
+    for (size_t at = 0; at + sizeof(uint64_t) <= argument.size(); at += sizeof(uint64_t)) {
+      std::memcpy(&words.emplace_back(), &argument[at], sizeof(uint64_t));
+    }
+  }
+  return words;
+}
+
+// Bad pointers and sizes usually come from the launch's arguments.
+bool may_be_the_callers_fault(FindingKind kind) {
+  return kind == FindingKind::kInvalidPointer || kind == FindingKind::kOutOfBounds ||
+         kind == FindingKind::kMisaligned || kind == FindingKind::kUninitialized ||
+         kind == FindingKind::kInvalidLaunch;
+}
+
+// For event times: whichever of issue slots and memory would take longer on an H100.
+uint64_t likely_nanoseconds(const Counts& counts) {
+  constexpr uint64_t kInstructionsPerNanosecond = 900, kSectorsPerNanosecond = 90, kStart = 2000;
+  const uint64_t sectors = counts.global_load.cost + counts.global_store.cost;
+  const uint64_t replays = counts.shared_load.wasted() + counts.shared_store.wasted();
+  return kStart + std::max((counts.instructions + 4 * replays) / kInstructionsPerNanosecond,
+                           sectors / kSectorsPerNanosecond);
+}
+
+}  // namespace
+
+const std::shared_ptr<const sim::Module>& ParsedProgram::module(uint64_t index) {
+  if (!modules.contains(index))
+    modules.emplace(index, std::make_shared<sim::Module>(program.modules.at(index).ptx));
+  return modules[index];
+}
+
+ModuleId Kernels::load(uint64_t module) {
+  if (module >= code_.program.modules.size()) reject_message();
+  try {
+    if (!loaded_.contains(module))
+      loaded_.emplace(module, context_.device.load_module(code_.module(module)));
+  } catch (const Error& error) {
+    throw Halt{Finding{.cause = Cause::kUnloadablePtx, .quoted = error.what()}};
+  }
+  return loaded_[module];
+}
+
+Answer Kernels::symbol(Call& call, bool managed) {
+  const ModuleId module = load(call.take<Value>().first);
+  const auto range = context_.device.find_symbol(module, std::string(call.payload));
+  if (!range) throw Refusal{Code::kInvalidSymbol, {Cause::kNoSuchSymbol}};
+  if (managed) context_.allocations.share_variable(range->address);
+  return {range->address, range->bytes};
+}
+
+Answer Kernels::describe_kernel(Call& call) {
+  const uint64_t module = call.take<Value>().first;
+  Kernel kernel{load(module), std::string(call.payload)};
+  const auto& resources = code_.program.modules[module].resources;
+  if (!resources.contains(kernel.entry)) {
+    throw Refusal{Code::kInvalidFunction, {Cause::kNoSuchKernel}};
+  }
+  kernel.resources = resources.at(kernel.entry);
+  try {
+    kernel.code = &context_.device.kernel(kernel.module, kernel.entry);
+  } catch (const Error& error) {
+    throw Halt{Finding{.cause = Cause::kUnloadablePtx, .quoted = error.what()}};
+  }
+  kernel.allowed_shared_bytes = default_dynamic_shared(kernel.resources);
+
+  const uint32_t fit = threads_that_fit(kernel.resources);
+  const runtime::KernelFacts facts{
+      kernel.resources.registers, kernel.resources.static_shared_bytes,
+      kernel.resources.stack_bytes,
+      kernel.code->max_threads == 0 ? fit : std::min(fit, kernel.code->max_threads)};
+  const std::vector<uint32_t>& sizes = kernel.code->parameters.sizes;
+  std::string reply(reinterpret_cast<const char*>(&facts), sizeof facts);
+  reply.append(reinterpret_cast<const char*>(sizes.data()), sizes.size() * sizeof(uint32_t));
+  kernels_.push_back(std::move(kernel));
+  return {.first = kernels_.size(), .payload = reply};
+}
+
+Kernels::Kernel& Kernels::kernel_with(uint64_t handle) {
+  if (handle - 1 >= kernels_.size()) reject_message();
+  return kernels_[handle - 1];
+}
+
+Answer Kernels::allow_shared(Call& call) {
+  const auto request = call.take<Value>();
+  Kernel& kernel = kernel_with(request.first);
+  const uint64_t most = runtime::kMaxSharedBytes - kernel.resources.static_shared_bytes;
+  if (request.second > most) {
+    throw Refusal{Code::kInvalidValue, {.cause = Cause::kSharedOptInTooLarge, .limit = most}};
+  }
+  kernel.allowed_shared_bytes = request.second;
+  return {};
+}
+
+Answer Kernels::occupancy(Call& call) {
+  const auto [handle, threads, shared_bytes] = call.take<Value>();
+  const Kernel& kernel = kernel_with(handle);
+  if (threads - 1 >= INT32_MAX) throw Refusal{Code::kInvalidValue, {Cause::kBadBlockSize}};
+  if (shared_bytes >
+      std::max(kernel.allowed_shared_bytes, default_dynamic_shared(kernel.resources))) {
+    return {0};
+  }
+  return {occupancy_of(kernel.resources, threads,
+                       kernel.resources.static_shared_bytes + shared_bytes, Profile::kModern)
+              .resident_blocks};
+}
+
+Occupancy Kernels::check_launch(const Launch& launch, const Kernel& kernel) const {
+  const bool before_cuda_13 = cuda_toolkit().version_number < 13000;
+  refuse_launch_for(shape_mistake(launch.grid, launch.block, profile_),
+                    before_cuda_13 ? Code::kInvalidConfiguration : Code::kInvalidValue);
+  refuse_launch_for(bound_mistake(launch.block, kernel.code->max_threads), Code::kInvalidValue);
+  refuse_launch_for(register_mistake(launch.block, kernel.resources), Code::kOutOfResources);
+  refuse_launch_for(dynamic_shared_mistake(launch.dynamic_shared_bytes, kernel.allowed_shared_bytes,
+                                           kernel.resources),
+                    Code::kInvalidValue);
+  Occupancy occupancy =
+      occupancy_of(kernel.resources, launch.block.volume(),
+                   kernel.resources.static_shared_bytes + launch.dynamic_shared_bytes, profile_);
+  if (launch.cooperative) {
+    const uint64_t resident =
+        uint64_t{occupancy.resident_blocks} * multiprocessor_of(profile_).count;
+    refuse_launch_for(residency_mistake(launch.grid, resident), Code::kCooperativeTooLarge);
+  }
+  return occupancy;
+}
+
+Answer Kernels::launch(Call& call) {
+  const auto head = call.take<runtime::KernelLaunch>();
+  const Kernel& kernel = kernel_with(head.kernel);
+  Launch launch{kernel.module,
+                kernel.entry,
+                {head.grid[0], head.grid[1], head.grid[2]},
+                {head.block[0], head.block[1], head.block[2]},
+                static_cast<uint32_t>(std::min<uint64_t>(head.shared_bytes, UINT32_MAX)),
+                {},
+                head.cooperative != 0};
+  std::span<const std::byte> arguments = std::as_bytes(std::span(call.payload));
+  for (const uint32_t size : kernel.code->parameters.sizes) {
+    if (size > arguments.size()) reject_message();
+    launch.arguments.emplace_back(arguments.begin(), arguments.begin() + size);
+    arguments = arguments.subspan(size);
+  }
+
+  context_.queue.order().require_stream(call.request.stream);
+  const Occupancy occupancy = check_launch(launch, kernel);
+  if (context_.queue.has_failed()) return {};
+
+  context_.ledger.launches.spend(1);
+  context_.before_kernel(words_in(launch.arguments));
+  for (const std::vector<std::byte>& argument : launch.arguments) {
+    if (argument.size() < kLeastNotedArgument) continue;
+    context_.show_watcher(Context::Source::kHost, argument.data(), argument.size());
+  }
+
+  LaunchReport ran = context_.device.launch(launch);
+  if (ran.end == LaunchEnd::kRefused)
+    throw Refusal{Code::kInvalidConfiguration, ran.findings.at(0)};
+  ran.resources = kernel.resources;
+  ran.occupancy = occupancy;
+  keep(call, std::move(ran));
+  return {};
+}
+
+void Kernels::keep(const Call& call, LaunchReport launch) {
+  for (const Finding& finding : launch.findings) {
+    const bool name_launch = finding.where.line == 0 || may_be_the_callers_fault(finding.kind);
+    context_.findings.add(finding, 0, name_launch ? call.site : 0);
+  }
+
+  context_.ledger.nanoseconds += likely_nanoseconds(launch.counts);
+
+  Operation operation{"kernel " + launch.kernel};
+  operation.kernel_work = std::max<uint64_t>(launch.counts.instructions, 1);
+  for (const Footprint& footprint : context_.device.footprints()) {
+    operation.touches.push_back({footprint.begin, footprint.end, footprint.write});
+  }
+  context_.after_kernel(call, std::move(operation));
+  context_.queue.note_launch(call.site, launch);
+
+  const auto [first, is_first] = first_launches_.emplace(launch.kernel, launches_.size());
+  if (merges_lines_ && !is_first) {
+    merge_lines(launches_[first->second].lines, std::exchange(launch.lines, {}));
+    launch.findings = {};
+  }
+  const LaunchReport& kept = launches_.emplace_back(std::move(launch));
+  if (kept.end != LaunchEnd::kCompleted && !context_.queue.has_failed()) throw Halt{};
+  context_.ledger.instructions.spend(kept.counts.instructions);
+}
+
+}  // namespace grader::host

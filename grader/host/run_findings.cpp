@@ -1,0 +1,118 @@
+#include "host/run_findings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "support/text.h"
+
+namespace grader::host {
+namespace {
+
+constexpr std::string_view kLabelStart = "buffer#";
+constexpr size_t kMaxFindings = 200;
+
+// Each name of a buffer that is still a label, with the site that it stands for.
+std::vector<std::pair<std::string*, Site>> labels_in(std::vector<Finding>& findings,
+                                                     std::vector<LaunchReport>& launches) {
+  std::vector<std::pair<std::string*, Site>> labels;
+  const auto add = [&](std::string& name) {
+    if (name.starts_with(kLabelStart))
+      labels.emplace_back(&name, std::stoul(name.substr(kLabelStart.size())));
+  };
+  const auto add_each = [&](std::vector<Finding>& some) {
+    for (Finding& finding : some) {
+      add(finding.place.variable);
+      add(finding.destination);
+    }
+  };
+  add_each(findings);
+  for (LaunchReport& launch : launches) {
+    add_each(launch.findings);
+    for (LineReport& line : launch.lines) {
+      if (line.worst_global) add(line.worst_global->variable);
+      for (WarpAccess& access : line.trace) add(access.variable);
+    }
+  }
+  return labels;
+}
+
+std::string name_from(const Program& program, const std::vector<SourceLine>& callers) {
+  if (callers.empty()) return "a device buffer";
+  // Outermost first: inside a helper, the variable would be the same for every buffer.
+  const SourceLine& where = callers.back();
+  const auto text_of = [&program](const SourceLine& place) {
+    const std::vector<std::string> lines = split_lines(program.sources.at(place.file));
+    return static_cast<size_t>(place.line) <= lines.size() ? lines[place.line - 1] : "";
+  };
+  for (size_t depth = callers.size(); depth-- > 0;) {
+    std::string name = allocated_variable(text_of(callers[depth]));
+    if (!name.empty()) return name;
+  }
+  return fmt::format("the buffer from {}:{}", where.file, where.line);
+}
+
+}  // namespace
+
+std::string buffer_label(Site site) { return fmt::format("{}{}", kLabelStart, site); }
+
+std::string allocated_variable(std::string_view line) {
+  const size_t call = line.find("lloc");
+  const size_t ampersand = line.find('&', call);
+  // With two allocations on a line, there is no telling which this is.
+  if (ampersand == std::string::npos || line.find("lloc", ampersand) != std::string::npos)
+    return "";
+  std::string_view name = trim(line.substr(ampersand + 1));
+  if (name.starts_with('(')) name.remove_prefix(1);
+  name = trim(name.substr(0, name.find_first_of(",)")));
+  return !name.empty() && (std::isalpha(name[0] & 0xff) != 0 || name[0] == '_') ? printable(name)
+                                                                                : "";
+}
+
+void RunFindings::add(Finding finding, Site where, Site other) {
+  const bool is_error = finding.severity == Severity::kError;
+  // Warnings may not crowd out the first error, nor anything the reason that the run ended.
+  const bool essential = (is_error && !has_errors_) || finding.kind == FindingKind::kUnsupported ||
+                         finding.kind == FindingKind::kOverLimit;
+  has_errors_ |= is_error;
+  if (entries_.size() >= kMaxFindings && !essential) return;
+  if (seen_
+          .emplace(finding.kind, finding.severity, finding.where.file, finding.where.line,
+                   finding.other.line, where)
+          .second) {
+    entries_.push_back({std::move(finding), where, other});
+  }
+}
+
+std::vector<Finding> RunFindings::finish(std::vector<LaunchReport>& launches) const {
+  std::vector<Finding> findings;
+  std::set<Site> wanted;
+  for (const Entry& entry : entries_) {
+    findings.push_back(entry.finding);
+    wanted.insert({entry.where, entry.other});
+  }
+  const auto labels = labels_in(findings, launches);
+  for (const auto& [name, site] : labels) wanted.insert(site);
+
+  std::map<Site, std::vector<SourceLine>> callers = sites_.resolve(wanted);
+  std::map<Site, std::string> names;
+  for (const auto& [name, site] : labels) {
+    if (!names.contains(site)) names[site] = name_from(program_, callers[site]);
+    *name = names[site];
+  }
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const std::vector<SourceLine>& own = callers[entries_[i].where];
+    const std::vector<SourceLine>& related = callers[entries_[i].other];
+    Finding& finding = findings[i];
+    if (finding.where.line == 0 && !own.empty()) finding.where = own[0];
+    if (finding.other.line == 0 && !related.empty()) finding.other = related[0];
+    if (finding.where.line == 0) std::swap(finding.where, finding.other);
+    // A call made inside a helper is usually its caller's mistake.
+    if (finding.other.line == 0 && own.size() > 1) finding.other = own[1];
+    if (finding.other == finding.where && finding.kind != FindingKind::kRace) finding.other = {};
+  }
+  return findings;
+}
+
+}  // namespace grader::host

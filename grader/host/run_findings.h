@@ -1,0 +1,46 @@
+// A run's findings, each kept once however often it recurs. Host lines and the names of buffers are
+// filled in at the end, so that a clean run never has to look one up.
+#pragma once
+
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "host/call_sites.h"
+
+namespace grader::host {
+
+// Stands in findings for the buffer allocated at `site`.
+std::string buffer_label(Site site);
+
+// "d_a" for `cudaMalloc((void**)&d_a, n);`; empty when the line shows no variable.
+std::string allocated_variable(std::string_view line);
+
+class RunFindings {
+ public:
+  explicit RunFindings(const Program& program) : program_(program), sites_(program) {}
+
+  Site site_of(const runtime::Stack& stack) { return sites_.add(stack); }
+
+  // The sites supply whichever of the finding's two lines it lacks.
+  void add(Finding finding, Site where, Site other = 0);
+  [[nodiscard]] bool has_errors() const { return has_errors_; }
+
+  // Also names the buffers in `launches`.
+  std::vector<Finding> finish(std::vector<LaunchReport>& launches) const;
+
+ private:
+  struct Entry {
+    Finding finding;
+    Site where, other;
+  };
+
+  const Program& program_;
+  CallSites sites_;
+  std::vector<Entry> entries_;
+  std::set<std::tuple<FindingKind, Severity, std::string, int, int, Site>> seen_;
+  bool has_errors_ = false;
+};
+
+}  // namespace grader::host

@@ -1,0 +1,78 @@
+#include "host/work_queue.h"
+
+#include <utility>
+
+namespace grader::host {
+namespace {
+
+using runtime::Code;
+
+constexpr size_t kMaxPrintedBytes = 8 << 20;  // As a GPU's buffer, which keeps the newest.
+
+Code failure_of(LaunchEnd end) {
+  switch (end) {
+    case LaunchEnd::kIllegalAddress:
+      return Code::kIllegalAddress;
+    case LaunchEnd::kMisalignedAddress:
+      return Code::kMisalignedAddress;
+    case LaunchEnd::kAssertion:
+      return Code::kAssert;
+    case LaunchEnd::kTrap:
+      return Code::kLaunchFailure;
+    default:
+      return Code::kSuccess;
+  }
+}
+
+}  // namespace
+
+void WorkQueue::issue(const Call& call, Operation operation) {
+  operation.site = call.site;
+  guards_.guard(operation);
+  const std::string name = operation.name;
+  const std::optional<StreamRace> race = order_.issue(call.request.stream, std::move(operation));
+  if (!race) return;
+  const sim::Region* const region = memory_.nearest(race->address);
+  // Two writers may well store the same values, as when a benchmark repeats a kernel.
+  findings_.add({.cause = race->both_write ? Cause::kStreamsBothWrite : Cause::kStreamRace,
+                 .severity = race->both_write ? Severity::kWarning : Severity::kError,
+                 .place = region != nullptr ? region->place_of(race->address) : Place{},
+                 .call = name,
+                 .name = race->earlier.name},
+                call.site, race->earlier.site);
+}
+
+void WorkQueue::note_launch(Site site, LaunchReport& launch) {
+  latest_launch_ = {site, order_.issued(), launch.grid, launch.block};
+  failure_ = failure_of(launch.end);
+  printed_ += std::exchange(launch.printed, {});
+  if (printed_.size() > kMaxPrintedBytes) printed_.erase(0, printed_.size() - kMaxPrintedBytes);
+}
+
+Code WorkQueue::wait_for_stream(uint64_t stream) {
+  order_.wait_for_stream(stream);
+  return host_has_waited();
+}
+
+Code WorkQueue::wait_for_device() {
+  order_.wait_for_device();
+  return host_has_waited();
+}
+
+Code WorkQueue::host_has_waited() {
+  guards_.keep_only(order_.unfinished());
+  for (size_t at = 0; at < printed_.size(); at += runtime::kMaxPayload) {
+    connection_.send({runtime::Notice::Kind::kPrint},
+                     std::string_view(printed_).substr(at, runtime::kMaxPayload));
+  }
+  printed_.clear();
+  return sticky_ = failure_;
+}
+
+void WorkQueue::reset() {
+  order_.reset();
+  host_has_waited();
+  failure_ = sticky_ = Code::kSuccess;
+}
+
+}  // namespace grader::host

@@ -1,0 +1,40 @@
+#include "report/launch_report.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace grader {
+namespace {
+
+void keep_worse(std::optional<WarpAccess>& kept, const std::optional<WarpAccess>& other) {
+  if (other && (!kept || other->cost - other->ideal_cost > kept->cost - kept->ideal_cost)) {
+    kept = other;
+  }
+}
+
+}  // namespace
+
+const Finding* LaunchReport::first_race() const {
+  const auto race = std::find_if(findings.begin(), findings.end(),
+                                 [](const Finding& it) { return it.kind == FindingKind::kRace; });
+  return race != findings.end() ? &*race : nullptr;
+}
+
+void merge_lines(std::vector<LineReport>& into, const std::vector<LineReport>& more) {
+  const auto before = [](const LineReport& a, const LineReport& b) {
+    return std::tie(a.where.file, a.where.line) < std::tie(b.where.file, b.where.line);
+  };
+  for (const LineReport& line : more) {
+    const auto place = std::lower_bound(into.begin(), into.end(), line, before);
+    if (place == into.end() || place->where != line.where) {
+      into.insert(place, line);
+      continue;
+    }
+    place->counts += line.counts;
+    keep_worse(place->worst_global, line.worst_global);
+    keep_worse(place->worst_shared, line.worst_shared);
+    if (!place->divergent_branch) place->divergent_branch = line.divergent_branch;
+  }
+}
+
+}  // namespace grader

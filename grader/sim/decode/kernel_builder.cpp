@@ -1,0 +1,132 @@
+#include "sim/decode/kernel_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/error.h"
+#include "support/rounding.h"
+
+namespace grader::sim {
+namespace {
+
+// The toolkit's headers are recognised by a folder or a name that only they have.
+bool is_library_file(const std::string& path) {
+  if (path.starts_with("/usr/include/") || path.starts_with("/usr/lib/")) return true;
+  const auto contains = [&](const char* part) { return path.find(part) != std::string::npos; };
+  const auto marks = {"grader-include",
+                      "-linux/include/",
+                      "/include/cccl/",
+                      "/include/crt/",
+                      "/include/c++/",
+                      "/sysroot/",
+                      "/include/cuda",
+                      "/include/cub/",
+                      "/include/sm_",
+                      "/include/thrust/",
+                      "/include/nv/",
+                      "/include/device_",
+                      "/include/mma.h",
+                      "/include/cooperative_groups",
+                      "/include/curand",
+                      "/include/vector_",
+                      "/include/texture_",
+                      "/include/cuComplex.h",
+                      "__nv_"};
+  return std::any_of(marks.begin(), marks.end(), contains);
+}
+
+ParameterLayout layout_parameters(const ptx::Function& kernel) {
+  ParameterLayout layout;
+  for (const uint32_t index : kernel.parameters) {
+    const ptx::Variable& parameter = kernel.variables[index];
+    const uint64_t alignment = std::max(parameter.alignment, 1U);
+    const uint64_t offset = rounded_up(layout.bytes, alignment);
+    if (parameter.bytes > kMaxArgumentBytes || offset + parameter.bytes > kMaxArgumentBytes) {
+      throw Error(fmt::format("a kernel's parameters may take {} bytes", kMaxArgumentBytes));
+    }
+    layout.offsets.push_back(offset);
+    layout.sizes.push_back(parameter.bytes);
+    layout.bytes = offset + parameter.bytes;
+  }
+  return layout;
+}
+
+}  // namespace
+
+KernelBuilder::KernelBuilder(const Module& module, const ptx::Function& entry)
+    : module_(module),
+      kernel_{function_name(entry.name), layout_parameters(entry), entry.max_threads},
+      functions_{&entry},
+      reached_(module.source().functions.size()) {
+  for (const auto& [file, path] : module.source().files)
+    users_files_[file] = !is_library_file(path);
+  for (size_t done = 0; done < functions_.size();) {
+    const ptx::Function& function = *functions_[done++];
+    for (const ptx::Instruction& instruction : function.body) {
+      for (const ptx::Operand& operand : instruction.operands) reach(operand, function);
+      if (instruction.opcode == Opcode::kCall &&
+          instruction.operands[1].kind == ptx::Operand::Kind::kRegister) {
+        for (const ptx::Function& callee : module.source().functions) reach(callee);
+      }
+    }
+  }
+}
+
+void KernelBuilder::reach(const ptx::Function& function) {
+  const size_t number = &function - module_.source().functions.data();
+  if (function.is_kernel || !function.defined || reached_[number]) return;
+  reached_[number] = true;
+  functions_.push_back(&function);
+}
+
+void KernelBuilder::reach(const ptx::Variable& variable, bool counted) {
+  if (variable.space != ptx::Space::kShared || shared_numbers_.contains(&variable)) return;
+  const uint32_t number = variable.external ? 0 : shared_numbers_.size() + 1;
+  if (number >= kMaxSharedVariables) {
+    throw Error(fmt::format("a kernel may use {} shared variables", kMaxSharedVariables));
+  }
+  shared_numbers_[&variable] = number;
+  kernel_.shared.push_back({number, variable_name(variable.name), variable.bytes});
+  if (counted && !variable.external) kernel_.static_shared_bytes += variable.bytes;
+}
+
+void KernelBuilder::reach(const ptx::Operand& operand, const ptx::Function& within) {
+  const ptx::Module& source = module_.source();
+  if (const ptx::Variable* reserved = reserved_shared(operand)) {
+    reach(*reserved, false);
+  } else if (operand.kind == ptx::Operand::Kind::kVariable) {
+    reach(within.variables[operand.index]);
+  } else if (operand.kind == ptx::Operand::Kind::kSymbol) {
+    if (const auto number = module_.function_number(operand.name)) reach(source.functions[*number]);
+    if (const auto number = module_.variable_number(operand.name)) reach(source.variables[*number]);
+  }
+  for (const ptx::Operand& part : operand.parts) reach(part, within);
+}
+
+std::optional<uint32_t> KernelBuilder::shared_number(const ptx::Variable& variable) const {
+  const auto found = shared_numbers_.find(&variable);
+  return found == shared_numbers_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const ptx::Variable* KernelBuilder::reserved_shared(const ptx::Operand& operand) {
+  static const ptx::Variable kReserved{.name = "the scratch memory of cooperative groups",
+                                       .space = ptx::Space::kShared,
+                                       .bytes = 1024,
+                                       .alignment = 16};
+  return operand.name == "%reserved_smem_offset_1" ? &kReserved : nullptr;
+}
+
+bool KernelBuilder::is_users(const ptx::Position& position) const {
+  const auto found = users_files_.find(position.file);
+  return found != users_files_.end() && found->second;
+}
+
+Site KernelBuilder::site_of(const ptx::Position& position) {
+  const auto [entry, is_new] =
+      sites_.try_emplace({position.file, position.line}, kernel_.sites.size());
+  if (is_new) kernel_.sites.push_back({module_.source().files.at(position.file), position.line});
+  return entry->second;
+}
+
+}  // namespace grader::sim

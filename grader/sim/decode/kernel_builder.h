@@ -1,0 +1,46 @@
+// What a kernel's functions share while they are lowered: the numbering of source lines, shared
+// variables and memory operations.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "sim/module.h"
+
+namespace grader::sim {
+
+class KernelBuilder {
+ public:
+  // Finds the functions and shared variables that `entry` can reach.
+  KernelBuilder(const Module& module, const ptx::Function& entry);
+
+  [[nodiscard]] const Module& module() const { return module_; }
+  [[nodiscard]] Kernel& kernel() { return kernel_; }
+  // Those with a body, from the entry on.
+  [[nodiscard]] const std::vector<const ptx::Function*>& functions() const { return functions_; }
+
+  // Empty for a variable that the kernel never names.
+  [[nodiscard]] std::optional<uint32_t> shared_number(const ptx::Variable& variable) const;
+  // What a special register names as the shared memory that the system keeps, or null.
+  static const ptx::Variable* reserved_shared(const ptx::Operand& operand);
+
+  [[nodiscard]] bool is_users(const ptx::Position& position) const;
+  Site site_of(const ptx::Position& position);
+  void number(MemoryOp& memory) { memory.index = memory.twin = kernel_.memory_ops++; }
+
+ private:
+  void reach(const ptx::Function& function);
+  void reach(const ptx::Variable& variable, bool counted = true);
+  void reach(const ptx::Operand& operand, const ptx::Function& within);
+
+  const Module& module_;
+  Kernel kernel_;
+  std::vector<const ptx::Function*> functions_;
+  std::vector<bool> reached_;  // By the function's number.
+  std::map<const ptx::Variable*, uint32_t> shared_numbers_;
+  std::map<int, bool> users_files_;
+  std::map<std::pair<int, int>, Site> sites_;
+};
+
+}  // namespace grader::sim

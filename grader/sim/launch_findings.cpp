@@ -1,0 +1,33 @@
+#include "sim/launch_findings.h"
+
+#include <algorithm>
+
+#include "sim/specials.h"
+
+namespace grader::sim {
+
+bool LaunchFindings::is_new(FindingKind kind, Site site, Site other) {
+  constexpr size_t kMostFindings = 40;
+  return seen_.size() < kMostFindings &&
+         seen_.emplace(kind, std::min(site, other), std::max(site, other)).second;
+}
+
+void LaunchFindings::add(Site site, Site other, Finding finding) {
+  finding.where = kernel_.sites[site];
+  finding.other = kernel_.sites[other];
+  finding.grid = report_.grid;
+  finding.block = report_.block;
+  report_.findings.push_back(std::move(finding));
+}
+
+void LaunchFindings::stop(LaunchEnd end, Site site, Site other, Finding finding) {
+  add(site, other, std::move(finding));
+  throw LaunchStopped{end};
+}
+
+Actor LaunchFindings::thread(uint64_t block, uint32_t thread, AccessKind access, Site site) const {
+  return {position_in(report_.grid, block), position_in(report_.block, thread), access,
+          kernel_.sites[site]};
+}
+
+}  // namespace grader::sim

@@ -1,0 +1,49 @@
+#include "sim/module.h"
+
+#include "sim/decode/decode.h"
+#include "support/demangle.h"
+
+namespace grader::sim {
+
+std::string variable_name(const std::string& mangled) {
+  const std::string name = demangle(mangled.substr(0, mangled.find("_$_")));
+  const size_t scope = name.rfind("::");
+  return scope == std::string::npos ? name : name.substr(scope + 2);
+}
+
+std::string function_name(const std::string& mangled) {
+  std::string name = demangle(mangled);
+  if (!name.ends_with(')')) return name;
+  size_t open = name.size();
+  for (int depth = 0; open-- > 0;) {
+    depth += static_cast<int>(name[open] == ')') - static_cast<int>(name[open] == '(');
+    if (depth == 0) break;
+  }
+  name = name.substr(0, open);
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+Module::Module(std::string_view ptx) : source_(ptx::parse(ptx)) {
+  for (const ptx::Function& it : source_.functions)
+    functions_[it.name] = &it - source_.functions.data();
+  for (const ptx::Variable& it : source_.variables)
+    variables_[it.name] = &it - source_.variables.data();
+}
+
+std::optional<uint32_t> Module::function_number(const std::string& name) const {
+  const auto found = functions_.find(name);
+  return found == functions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<uint32_t> Module::variable_number(const std::string& name) const {
+  const auto found = variables_.find(name);
+  return found == variables_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const Kernel& Module::kernel(const std::string& name) const {
+  const std::lock_guard lock(mutex_);
+  if (!decoded_.contains(name)) decoded_.emplace(name, decode_kernel(*this, name));
+  return decoded_.at(name);
+}
+
+}  // namespace grader::sim

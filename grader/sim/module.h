@@ -1,0 +1,43 @@
+// The PTX of one build. It is parsed once and each kernel is decoded once, however many devices
+// load it.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "ptx/module.h"
+#include "sim/kernel.h"
+
+namespace grader::sim {
+
+constexpr uint32_t kMaxArgumentBytes = 32768;
+
+// "tile" for a variable and "sum<256>" for a function, from their names in the PTX.
+std::string variable_name(const std::string& mangled);
+std::string function_name(const std::string& mangled);
+
+class Module {
+ public:
+  // Throws Error when the PTX is malformed.
+  explicit Module(std::string_view ptx);
+
+  [[nodiscard]] const ptx::Module& source() const { return source_; }
+  // Places among the source's functions and variables.
+  [[nodiscard]] std::optional<uint32_t> function_number(const std::string& name) const;
+  [[nodiscard]] std::optional<uint32_t> variable_number(const std::string& name) const;
+  // Safe to call from many threads. Throws Error when there is no such kernel.
+  [[nodiscard]] const Kernel& kernel(const std::string& name) const;
+
+ private:
+  using Numbers = std::map<std::string, uint32_t>;
+
+  ptx::Module source_;
+  Numbers functions_, variables_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Kernel> decoded_;
+};
+
+}  // namespace grader::sim

@@ -1,0 +1,11 @@
+simulated_gpu_dep = declare_dependency(
+  link_with: static_library(
+    'simulated_gpu',
+    'launch_limits.cpp',
+    'occupancy.cpp',
+    'simulated_device.cpp',
+    dependencies: [analysis_dep, headers['usual']],
+  ),
+  dependencies: analysis_dep,
+)
+unit_test_deps += simulated_gpu_dep

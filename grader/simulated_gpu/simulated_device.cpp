@@ -1,0 +1,140 @@
+#include "simulated_gpu/simulated_device.h"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+
+#include "analysis/checked_launch.h"
+#include "simulated_gpu/launch_limits.h"
+#include "simulated_gpu/occupancy.h"
+#include "support/error.h"
+
+namespace grader {
+namespace {
+
+std::optional<Finding> launch_mistake(const Launch& launch, const sim::Kernel& kernel,
+                                      uint64_t shared_bytes, uint64_t resident_blocks,
+                                      Profile profile) {
+  if (auto mistake = shape_mistake(launch.grid, launch.block, profile)) return mistake;
+  if (auto mistake = bound_mistake(launch.block, kernel.max_threads)) return mistake;
+  const uint32_t most_shared = multiprocessor_of(profile).max_block_shared_bytes;
+  if (shared_bytes > most_shared)
+    return Finding{.cause = Cause::kTooMuchShared, .amount = shared_bytes, .limit = most_shared};
+  if (launch.cooperative) {
+    if (auto mistake = residency_mistake(launch.grid, resident_blocks)) return mistake;
+  }
+  const std::vector<uint32_t>& sizes = kernel.parameters.sizes;
+  const bool fit =
+      std::equal(sizes.begin(), sizes.end(), launch.arguments.begin(), launch.arguments.end(),
+                 [](uint32_t size, const auto& argument) { return size == argument.size(); });
+  return fit ? std::nullopt : std::optional(Finding{Cause::kWrongArguments});
+}
+
+}  // namespace
+
+struct SimulatedDevice::State {
+  const sim::LoadedModule& module(ModuleId id) {
+    if (id >= modules.size()) throw Error("no such module is loaded");
+    return modules[id];
+  }
+
+  SimulationOptions options;
+  sim::Memory memory;
+  sim::PatternTable patterns;
+  std::deque<sim::LoadedModule> modules;
+  std::unique_ptr<analysis::CheckedLaunch> latest;
+};
+
+SimulatedDevice::SimulatedDevice(SimulationOptions options) : state_(std::make_unique<State>()) {
+  state_->options = options;
+}
+
+SimulatedDevice::~SimulatedDevice() = default;
+
+ModuleId SimulatedDevice::load_module(const std::string& ptx) {
+  return load_module(std::make_shared<sim::Module>(ptx));
+}
+
+ModuleId SimulatedDevice::load_module(std::shared_ptr<const sim::Module> module) {
+  state_->modules.emplace_back(std::move(module), state_->memory);
+  return state_->modules.size() - 1;
+}
+
+std::optional<DeviceRange> SimulatedDevice::find_symbol(ModuleId module, const std::string& name) {
+  const sim::Region* buffer = state_->module(module).find_variable(name);
+  if (buffer == nullptr) return {};
+  return DeviceRange{buffer->address, buffer->size};
+}
+
+DeviceAddress SimulatedDevice::allocate(uint64_t bytes, const std::string& name) {
+  return state_->memory.allocate(bytes, name).address;
+}
+
+void SimulatedDevice::release(DeviceAddress address) { state_->memory.release(address); }
+
+void SimulatedDevice::write(DeviceAddress to, std::span<const std::byte> bytes) {
+  sim::Region& buffer = state_->memory.holding(to, bytes.size());
+  std::copy(bytes.begin(), bytes.end(), buffer.data + (to - buffer.address));
+  buffer.written.mark(to - buffer.address, bytes.size());
+}
+
+void SimulatedDevice::read(DeviceAddress from, std::span<std::byte> bytes) {
+  const sim::Region& buffer = state_->memory.holding(from, bytes.size());
+  std::copy_n(buffer.data + (from - buffer.address), bytes.size(), bytes.begin());
+}
+
+void SimulatedDevice::copy(DeviceAddress to, DeviceAddress from, uint64_t bytes) {
+  sim::Region& target = state_->memory.holding(to, bytes);
+  const sim::Region& source = state_->memory.holding(from, bytes);
+  std::memmove(target.data + (to - target.address), source.data + (from - source.address), bytes);
+  target.written.copy(to - target.address, source.written, from - source.address, bytes);
+}
+
+LaunchReport SimulatedDevice::launch(const Launch& launch) {
+  state_->latest.reset();
+  const sim::Kernel& code = kernel(launch.module, launch.kernel);
+  const Profile profile = state_->options.profile;
+  LaunchReport report{.kernel = code.name,
+                      .grid = launch.grid,
+                      .block = launch.block,
+                      .shared_bytes = code.static_shared_bytes + launch.dynamic_shared_bytes};
+  const uint64_t resident_blocks =
+      uint64_t{multiprocessor_of(profile).count} *
+      occupancy_of({}, launch.block.volume(), report.shared_bytes, profile).resident_blocks;
+  if (auto mistake = launch_mistake(launch, code, report.shared_bytes, resident_blocks, profile)) {
+    mistake->name = code.name;
+    report.end = LaunchEnd::kRefused;
+    report.findings = {*mistake};
+    return report;
+  }
+  state_->latest = std::make_unique<analysis::CheckedLaunch>(
+      launch, std::move(report), state_->options, resident_blocks, state_->module(launch.module),
+      state_->memory, state_->patterns);
+  return state_->latest->run();
+}
+
+void SimulatedDevice::set_instruction_limit(uint64_t limit) {
+  state_->options.instruction_limit = limit;
+}
+
+std::optional<Actor> SimulatedDevice::last_writer(DeviceAddress address) const {
+  const sim::Region* buffer = state_->memory.nearest(address);
+  if (!state_->latest || buffer == nullptr || !buffer->holds(address, 1)) return {};
+  return state_->latest->races().last_writer(*buffer, address - buffer->address);
+}
+
+std::vector<Footprint> SimulatedDevice::footprints() const {
+  return state_->latest ? state_->latest->races().footprints() : std::vector<Footprint>{};
+}
+
+const sim::Kernel& SimulatedDevice::kernel(ModuleId module, const std::string& name) const {
+  return state_->module(module).module().kernel(name);
+}
+
+void SimulatedDevice::reset_variables() {
+  for (const auto& module : state_->modules) module.reset_variables();
+}
+
+sim::Memory& SimulatedDevice::memory() { return state_->memory; }
+
+}  // namespace grader

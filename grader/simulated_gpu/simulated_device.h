@@ -1,0 +1,42 @@
+// The simulator with every check and counter attached.
+#pragma once
+
+#include <memory>
+
+#include "analysis/simulation.h"
+#include "sim/memory.h"
+#include "sim/module.h"
+
+namespace grader {
+
+// One thread at a time may use a device; any number of devices may run side by side.
+class SimulatedDevice final : public Device {
+ public:
+  explicit SimulatedDevice(SimulationOptions options = {});
+  ~SimulatedDevice() override;
+
+  ModuleId load_module(const std::string& ptx) override;
+  ModuleId load_module(std::shared_ptr<const sim::Module> module);
+  std::optional<DeviceRange> find_symbol(ModuleId module, const std::string& name) override;
+  DeviceAddress allocate(uint64_t bytes, const std::string& name) override;
+  void release(DeviceAddress address) override;
+  void write(DeviceAddress to, std::span<const std::byte> bytes) override;
+  void read(DeviceAddress from, std::span<std::byte> bytes) override;
+  void copy(DeviceAddress to, DeviceAddress from, uint64_t bytes) override;
+  LaunchReport launch(const Launch& launch) override;
+
+  void set_instruction_limit(uint64_t limit);
+  void reset_variables();
+  // The thread of the latest launch that last stored to `address`, if any did.
+  [[nodiscard]] std::optional<Actor> last_writer(DeviceAddress address) const;
+  // Throws Error when there is no such kernel.
+  [[nodiscard]] const sim::Kernel& kernel(ModuleId module, const std::string& name) const;
+  [[nodiscard]] std::vector<Footprint> footprints() const;  // Of the latest launch.
+  sim::Memory& memory();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace grader

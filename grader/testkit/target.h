@@ -1,0 +1,48 @@
+// One build of a submission, on the device that its tests use: the simulator or a real GPU.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/device.h"
+#include "report/exercise_result.h"
+
+namespace grader {
+
+struct HostArgument {
+  enum class Kind { kValue, kInput, kOutput, kInOut };
+  std::string name;
+  Kind kind = Kind::kValue;
+  std::span<std::byte> bytes;  // Arrays of every kind are copied back as the function left them.
+
+  [[nodiscard]] bool is_result() const { return kind == Kind::kOutput || kind == Kind::kInOut; }
+};
+
+struct HostCallReport {
+  std::vector<LaunchReport> launches;
+  // All of them, the launches' too. A crash, an exit and a result that no kernel made are errors.
+  std::vector<Finding> findings;
+  bool completed = false;  // The function returned.
+  std::string printed;     // By the host code and its kernels.
+};
+
+class Target {
+ public:
+  struct Loaded {
+    std::unique_ptr<Device> device;
+    ModuleId module = 0;
+  };
+
+  virtual ~Target() = default;
+  // A fresh device that holds the submission's kernels.
+  virtual Loaded load() = 0;
+  // Adds what it measures to the outcome. Throws Error for a fault that is not the submission's.
+  virtual HostCallReport call(const std::string& function, std::span<const HostArgument> arguments,
+                              uint64_t instruction_limit, CaseOutcome& outcome) = 0;
+  // After a case has passed, while its buffers are still there.
+  virtual void after_case(Device& /*device*/, CaseOutcome& /*outcome*/) {}
+};
+
+}  // namespace grader

@@ -1,0 +1,170 @@
+#include "toolchain/compiler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "report/serialization.h"
+#include "sandbox/sandbox.h"
+#include "support/cache.h"
+#include "support/error.h"
+#include "support/installation.h"
+#include "support/text.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/toolkit.h"
+
+namespace grader {
+namespace {
+
+// Folder by folder, as the root may be a prefix such as /usr that holds the course too.
+std::vector<fs::path> toolkit_files() {
+  const Toolkit& toolkit = cuda_toolkit();
+  std::vector<fs::path> files = {toolkit.include, toolkit.libraries, toolkit.nvrtc,
+                                 "/etc/nvcc.profile"};
+  for (const char* name : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets",
+                           "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"}) {
+    files.push_back(toolkit.root / name);
+  }
+  return files;
+}
+
+ProcessSpec confined_compiler(const CompilerJob& job, const fs::path& folder) {
+  ProcessSpec spec = {.arguments = job.command, .directory = folder, .limits = job.limits};
+  Confinement confinement = {
+      .readable = toolkit_files(), .writable = {folder}, .is_compiler = true};
+  confinement.readable.insert(confinement.readable.end(), job.outside.begin(), job.outside.end());
+
+  // nvcc needs a host compiler, which on a cluster or under conda lies outside /usr.
+  std::string path = "PATH=/usr/bin:/bin";
+  std::error_code absent;
+  const fs::path gcc = fs::canonical(find_program("gcc"), absent);
+  if (!absent && gcc.filename() != "ccache" && !gcc.string().starts_with("/usr/bin/")) {
+    path = fmt::format("PATH={}:/usr/bin:/bin", gcc.parent_path().string());
+    for (const char* name :
+         {"bin", "include", "lib", "lib64", "libexec", "x86_64-conda-linux-gnu"}) {
+      confinement.readable.push_back(gcc.parent_path().parent_path() / name);
+    }
+  }
+  spec.environment = {path, "LC_ALL=C"};
+  if (const std::string host = environment("NVCC_CCBIN"); !host.empty()) {
+    spec.environment.push_back("NVCC_CCBIN=" + host);
+  }
+  confine(spec, confinement);
+  return spec;
+}
+
+void throw_if_machine_failed(const ProcessResult& result, const ProcessSpec& spec) {
+  using Limit = ProcessResult::Limit;
+  // nvcc passes on the status of the tool that it ran.
+  const int signal = result.exceeded == Limit::kNone ? result.exit_code - 128 : 0;
+  if (result.exceeded == Limit::kWallClock || signal == SIGKILL || signal == SIGTERM) {
+    throw Error(fmt::format("the compiler {}; is the machine overloaded?",
+                            describe_ending(result, spec.limits)));
+  }
+  if (signal == SIGSEGV || signal == SIGBUS) {
+    throw Error(
+        fmt::format("the compiler of CUDA {} crashed, which is its own fault; try a newer toolkit",
+                    cuda_toolkit().version));
+  }
+  constexpr uintmax_t kRoomToCompile = 32 << 20;
+  if (!result.ok() && fs::space(spec.directory).available < kRoomToCompile) {
+    throw Error(
+        fmt::format("the disk that holds {} is full", spec.directory.parent_path().string()));
+  }
+}
+
+// Names the files in the PTX as the job does.
+std::string without_folder(std::string ptx, const fs::path& folder) {
+  const std::string prefix = '"' + folder.string() + '/';
+  for (size_t at = 0; (at = ptx.find(prefix, at)) != std::string::npos; ++at) {
+    const size_t end = ptx.find('"', at + 1);
+    const fs::path name = ptx.substr(at + prefix.size(), end - at - prefix.size());
+    ptx.replace(at + 1, end - at - 1, name.lexically_normal());
+  }
+  return ptx;
+}
+
+CompilerOutput run_once(const CompilerJob& job) {
+  const ScratchFolder folder;
+  for (const auto& [name, text] : job.files) write_file(folder / name, text);
+  fs::create_directory(folder / kOutputFolder);
+  const ProcessSpec spec = confined_compiler(job, folder.path());
+  const ProcessResult result = run_process(spec);
+  throw_if_machine_failed(result, spec);
+  if (result.exceeded != ProcessResult::Limit::kNone) {
+    return {BuildStatus::kOverLimit,
+            fmt::format("The compiler {}.\n", describe_ending(result, job.limits))};
+  }
+  CompilerOutput output{result.ok() ? BuildStatus::kCompiled : BuildStatus::kCompileError,
+                        replace_all(result.out + result.err, folder.path().string() + "/", "")};
+  if (!output.ok()) return output;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder / kOutputFolder)) {
+    if (file.path().extension() == ".ptx")
+      output.ptx = without_folder(read_file(file), folder.path());
+  }
+  if (fs::exists(folder / kOutputBinary)) output.binary = read_file(folder / kOutputBinary);
+  return output;
+}
+
+bool is_settled(const CompilerOutput& output) {
+  return output.ok() ||
+         (output.status == BuildStatus::kCompileError && blames_the_source(output.log));
+}
+
+// A failure that names no fault of the files is theirs only if it recurs on a machine that works.
+CompilerOutput run_until_sure(const CompilerJob& job) {
+  CompilerOutput output = run_once(job);
+  if (is_settled(output) || output.status == BuildStatus::kOverLimit || job.has_fallback)
+    return output;
+  require_working_nvcc();
+  return run_once(job);
+}
+
+// The binary comes first, so that the cache's file is itself that program or library.
+std::string packed(const CompilerOutput& output) {
+  return output.binary + serialize(output.status, output.log, output.ptx, output.binary.size());
+}
+
+CompilerOutput unpacked(std::string_view entry) {
+  CompilerOutput output;
+  size_t binary_bytes = 0;
+  deserialize(entry.substr(entry.size() - sizeof binary_bytes), binary_bytes);
+  output.binary = entry.substr(0, binary_bytes);
+  deserialize(entry.substr(binary_bytes), output.status, output.log, output.ptx);
+  return output;
+}
+
+}  // namespace
+
+CompilerOutput run_compiler(const CompilerJob& job) {
+  if (!job.outside.empty()) return run_until_sure(job);
+  const CacheEntry entry(content_hash({grader_version(), cuda_toolkit().identity,
+                                       missing_confinement(), serialize(job.command, job.files)}),
+                         job.binary_name.empty() ? "output" : job.binary_name);
+  const std::optional<std::string> kept = entry.read();
+  CompilerOutput output = kept ? unpacked(*kept) : run_until_sure(job);
+  output.binary_path = entry.path();
+  try {
+    if (!kept && is_settled(output)) entry.write(packed(output));
+  } catch (const Error&) {
+    // Anything else is only compiled again next time.
+    if (!job.binary_name.empty()) throw;
+  }
+  return output;
+}
+
+void require_working_nvcc() {
+  // An exception leaves this unset, to be tried again.
+  [[maybe_unused]] static const bool works = [] {
+    const CompilerOutput output =
+        run_once({{cuda_toolkit().nvcc, "empty.cu", "-arch", kArchitecture, "--no-device-link",
+                   "-cudart=none", "-Xlinker=--unresolved-symbols=ignore-all"},
+                  {{"empty.cu", "__global__ void empty() {}\nint main() {}\n"}}});
+    if (output.ok()) return true;
+    throw Error(fmt::format("{} cannot compile an empty kernel:\n{}", cuda_toolkit().nvcc.string(),
+                            trim(output.log)));
+  }();
+}
+
+}  // namespace grader

@@ -1,0 +1,130 @@
+#include "toolchain/host_functions.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <cstdlib>
+
+#include "support/demangle.h"
+#include "support/installation.h"
+#include "support/parallel.h"
+#include "support/text.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/linker.h"
+#include "toolchain/runtime_library.h"
+#include "toolchain/source_text.h"
+
+namespace grader {
+namespace {
+
+std::string declared_name(const std::string& declaration) {
+  const std::string head(trim(declaration.substr(0, declaration.find('('))));
+  return head.substr(head.find_last_of(" *&") + 1);
+}
+
+ObjectFile compile_driver(const Strings& signatures, Runtime runtime) {
+  SourceTree tree{.include_folders = {"."}};
+  for (const char* name : {"runtime/driver/call_frame.h", "runtime/driver/main.cpp"}) {
+    tree.files[name] = read_file(data_root() / "grader" / name);
+  }
+  std::string& text = tree.files["driver.cpp"] = "#include \"runtime/driver/main.cpp\"\n";
+  std::string calls;
+  for (size_t i = 0; i < signatures.size(); ++i) {
+    text += signatures[i] + ";\n";
+    calls += fmt::format("  if (function == {}) invoke(::{}, arguments);\n", i,
+                         declared_name(signatures[i]));
+  }
+  text +=
+      "void grader::runtime::call_student(uint64_t function, void** arguments) {\n" + calls + "}\n";
+  return compile_object(tree, "driver.cpp", {}, runtime);
+}
+
+// The student's symbol for a wanted function that differs only in const, or by extern "C".
+std::string equivalent_symbol(const std::string& code, const std::string& wanted) {
+  const auto loosely = [](const std::string& symbol) {
+    return replace_all(demangle(symbol), " const", "");
+  };
+  const std::string name = declared_name(demangle(wanted));
+  const std::string prefix = fmt::format("_Z{}{}", name.size(), name);
+  for (size_t at = 0; (at = code.find(prefix, at)) != std::string::npos; ++at) {
+    std::string symbol = code.substr(at, code.find('\0', at) - at);
+    if (loosely(symbol) == loosely(wanted)) return symbol;
+  }
+  return name != wanted && code.find(prefix) == std::string::npos ? name : "";
+}
+
+// A name in an unnamed namespace, with its length in front, holds a hash of the build's folder.
+std::string private_scope(const std::string& ptx, const std::string& marker) {
+  const size_t at = ptx.find(marker);
+  if (at == std::string::npos) return "";
+  const size_t start = ptx.find_last_not_of("0123456789", at - 1) + 1;
+  return ptx.substr(start, at - start + std::strtoul(&ptx[start], nullptr, 10));
+}
+
+// The host code asks for kernels and variables by the names that its own build gave them.
+std::string with_names_of(std::string ptx, const std::string& optimised) {
+  for (const char* marker : {"_GLOBAL__N_", "_INTERNAL_"}) {
+    const std::string own = private_scope(ptx, marker);
+    const std::string wanted = private_scope(optimised, marker);
+    if (!own.empty() && !wanted.empty()) ptx = replace_all(ptx, own, wanted);
+  }
+  return ptx;
+}
+
+std::string explain_undefined(const std::string& symbol, const Strings& signatures) {
+  for (const std::string& signature : signatures) {
+    if (declared_name(signature) == declared_name(symbol)) {
+      return fmt::format("error: the file must define this function, and not as static:\n    {}\n",
+                         signature);
+    }
+  }
+  return fmt::format("error: {} is used but never defined.\n", printable(symbol));
+}
+
+}  // namespace
+
+HostBuild compile_host_exercise(const KernelSource& source, const Strings& signatures,
+                                Runtime runtime) {
+  if (source.text.size() > kMaxSourceBytes) {
+    return {{BuildStatus::kOverLimit, too_large_message(source.file_name)}};
+  }
+  const std::string stem = fs::path(source.file_name).stem().string().substr(0, 100);
+  const std::string name = harmless_name(printable(stem)) + ".cu";
+  const SourceTree tree{.files = {{name, source.text}}};
+  Strings options = {"-Dmain=student_main"};
+  for (const std::string& define : source.defines) options.push_back("-D" + define);
+
+  std::vector<ObjectFile> objects(2);
+  ObjectFile as_written;
+  parallel_for(2, 0, [&](size_t task) {
+    if (task == 0) {
+      Strings with_lines = options;
+      with_lines.emplace_back("-lineinfo");
+      objects[0] = compile_object(tree, name, with_lines, runtime);
+      return;
+    }
+    objects[1] = compile_driver(signatures, runtime);
+    if (runtime == Runtime::kReal) return;
+    as_written = compile_as_written(tree, name, options);
+    build_runtime_library();
+  });
+  if (objects[0].status == BuildStatus::kCompiled && as_written.status != BuildStatus::kCompiled) {
+    return {{as_written.status, as_written.diagnostics}};
+  }
+
+  HostBuild build{.as_written_ptx = with_names_of(as_written.module.ptx, objects[0].module.ptx)};
+  const auto substitute = [code = objects[0].code](const std::string& wanted) {
+    return equivalent_symbol(code, wanted);
+  };
+  Strings undefined;
+  build.program = link_program(std::move(objects), {runtime, {}, substitute}, undefined);
+  for (const std::string& symbol : undefined) {
+    build.program.diagnostics += explain_undefined(symbol, signatures);
+  }
+  build.program.sources = tree.files;
+  for (const std::string& signature : signatures)
+    build.functions.push_back(declared_name(signature));
+  return build;
+}
+
+}  // namespace grader

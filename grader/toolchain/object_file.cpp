@@ -1,0 +1,90 @@
+#include "toolchain/object_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/installation.h"
+#include "support/text.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/ptxas.h"
+#include "toolchain/toolkit.h"
+
+namespace grader {
+namespace {
+
+constexpr const char* kOlderCuda = "older_cuda.h";
+
+// Templates such as Thrust's take far longer than a file of kernels.
+constexpr ProcessLimits kObjectLimits = [] {
+  ProcessLimits limits = kCompilerLimits;
+  limits.cpu_seconds *= 3;
+  return limits;
+}();
+
+// True when the log asks for an option that was not there yet.
+bool add_missing_option(const std::string& log, Strings& options) {
+  const size_t before = options.size();
+  const auto add_if = [&](std::string_view complaint, const std::string& option) {
+    if (mentions(log, complaint) && std::count(options.begin(), options.end(), option) == 0) {
+      options.push_back(option);
+    }
+  };
+  add_if("--extended-lambda", "--extended-lambda");
+  add_if("--expt-relaxed-constexpr", "--expt-relaxed-constexpr");
+  for (const char* removed :
+       {"cudaThreadSynchronize", "cudaThreadExit", "lockRate\"", "deviceOverlap",
+        "kernelExecTimeoutEnabled", "computeMode", "cooperativeMultiDeviceLaunch",
+        "\"cudaMemLocation\"", "cudaMemPrefetchAsync", "cudaMemAdvise"}) {
+    add_if(removed, fmt::format("--pre-include={}/{}", kOutputFolder, kOlderCuda));
+  }
+  return options.size() > before;
+}
+
+// `options` say what to make, and where to put it.
+ObjectFile compile_unit(const SourceTree& tree, const std::string& unit, const Strings& options) {
+  CompilerJob job{{cuda_toolkit().nvcc, unit}, tree.files, tree.outside_folders, kObjectLimits};
+  job.files[fmt::format("{}/{}", kOutputFolder, kOlderCuda)] =
+      read_file(data_root() / "grader/runtime" / kOlderCuda);
+  for (const std::string& option : options) {
+    job.command.push_back(option.starts_with("-D") ? replace_all(option, ",", "\\,") : option);
+  }
+  for (const std::string& folder : tree.include_folders) job.command.push_back("-I" + folder);
+  for (const fs::path& folder : tree.outside_folders) job.command.push_back("-I" + folder.string());
+
+  CompilerOutput output = run_compiler(job);
+  if (!output.ok() && add_missing_option(output.log, job.command)) output = run_compiler(job);
+  return {output.status,
+          readable_log(output.log),
+          output.binary,
+          {output.ptx, parse_ptxas_log(output.log)}};
+}
+
+}  // namespace
+
+std::string card_architecture() {
+  static const std::string found = [] {
+    const fs::path query = cuda_toolkit().nvcc.parent_path() / "__nvcc_device_query";
+    const std::string answer = fs::exists(query) ? run_process({.arguments = {query}}).out : "";
+    const std::string first = answer.substr(0, answer.find_first_not_of("0123456789"));
+    return first.empty() ? kArchitecture : "sm_" + first;
+  }();
+  return found;
+}
+
+ObjectFile compile_object(const SourceTree& tree, const std::string& unit, Strings options,
+                          Runtime runtime) {
+  options.insert(options.end(),
+                 {"-c", "-o", kOutputBinary, "--keep", "--keep-dir", kOutputFolder, "-Xptxas=-v",
+                  "-Xcompiler=-g1",
+                  "-arch=" + (runtime == Runtime::kReal ? card_architecture() : kArchitecture)});
+  return compile_unit(tree, unit, options);
+}
+
+ObjectFile compile_as_written(const SourceTree& tree, const std::string& unit, Strings options) {
+  options.insert(options.end(), {"-ptx", "-o", fmt::format("{}.ptx", kOutputBinary), "-G",
+                                 kHideBuild, "-arch", kVirtualArchitecture});
+  return compile_unit(tree, unit, options);
+}
+
+}  // namespace grader

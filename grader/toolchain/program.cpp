@@ -1,0 +1,90 @@
+#include "toolchain/program.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/parallel.h"
+#include "support/text.h"
+#include "toolchain/linker.h"
+#include "toolchain/runtime_library.h"
+
+namespace grader {
+namespace {
+
+bool needs_device_link(const std::string& diagnostics) {
+  return diagnostics.find("Unresolved extern function") != std::string::npos ||
+         diagnostics.find("requires separate compilation mode") != std::string::npos ||
+         diagnostics.find("is treated as a static definition") != std::string::npos;
+}
+
+// The simulator runs PTX, which has no linker: so the CUDA files become one.
+void join_cuda_files(SourceTree& tree) {
+  constexpr const char* kJoined = "grader-linked.cu";
+  const auto cuda = std::stable_partition(tree.units.begin(), tree.units.end(),
+                                          [](const auto& unit) { return !unit.ends_with(".cu"); });
+  for (auto unit = cuda; unit != tree.units.end(); ++unit) {
+    tree.files[kJoined] += fmt::format("#include \"{}\"\n", *unit);
+  }
+  if (cuda == tree.units.end()) return;
+  tree.units.erase(cuda, tree.units.end());
+  tree.units.emplace_back(kJoined);
+}
+
+bool uses_openmp(const SourceTree& tree) {
+  return std::any_of(tree.files.begin(), tree.files.end(), [](const auto& file) {
+    return file.second.find("<omp.h>") != std::string::npos;
+  });
+}
+
+Program build(const ProgramSources& sources, Runtime runtime, bool linked_device_code) {
+  SourceTree tree = gather_sources(sources.files, sources.include_folders);
+  Strings options = sources.options;
+  options.emplace_back(sources.build == Build::kAsWritten ? "-G" : "-lineinfo");
+  LinkOptions link{runtime};
+  if (uses_openmp(tree)) {
+    options.emplace_back("-Xcompiler=-fopenmp");
+    link.nvcc_options.push_back(options.back());
+  }
+  if (linked_device_code) {
+    options.emplace_back("-rdc=true");
+    if (runtime == Runtime::kSimulated) join_cuda_files(tree);
+  }
+  if (runtime == Runtime::kReal) link.nvcc_options.push_back("-arch=" + card_architecture());
+
+  std::vector<ObjectFile> objects(tree.units.size());
+  parallel_for(objects.size() + 1, 0, [&](size_t i) {
+    if (i < objects.size()) {
+      objects[i] = compile_object(tree, tree.units[i], options, runtime);
+    } else if (runtime == Runtime::kSimulated) {
+      build_runtime_library();
+    }
+  });
+
+  Strings undefined;
+  Program program = link_program(std::move(objects), link, undefined);
+  for (const std::string& name : undefined) {
+    program.diagnostics +=
+        name == "main"
+            ? "error: the program has no main function. An exercise is graded with `grader "
+              "check`.\n"
+            : fmt::format("error: {} is used but never defined. Is a source file missing?\n",
+                          printable(name));
+  }
+  program.sources = std::move(tree.files);
+  return program;
+}
+
+}  // namespace
+
+Program build_program(const ProgramSources& sources, Runtime runtime) {
+  Program program = build(sources, runtime, sources.linked_device_code);
+  if (!sources.linked_device_code && needs_device_link(program.diagnostics)) {
+    Program linked = build(sources, runtime, true);
+    const auto compiled = BuildStatus::kCompiled;
+    if (linked.status == compiled || program.status != compiled) return linked;
+  }
+  return program;
+}
+
+}  // namespace grader

@@ -1,0 +1,322 @@
+#include "view/finding_sentences.h"
+
+namespace grader {
+
+std::string_view sentence_for(Cause cause) {
+  using enum Cause;
+  switch (cause) {
+    case kStrayAccess:
+      return "{thread} {does} {element}, but there {capacity}";
+    case kStrayDynamicAccess:
+      return "{thread} {does} {element}, but there {capacity}: the launch's third argument sets "
+             "its size";
+    case kFarFromShared:
+      return "{thread} {does} far outside every shared variable";
+    case kFarFromLocal:
+      return "{thread} {does} outside the local arrays of every running function";
+    case kFarFromBuffers:
+      return "{thread} {does} far outside every buffer";
+    case kHostOverrun:
+      return "the host {does} byte {offset:,} of {variable}, which has {size:,}";
+    case kMisalignedAccess:
+      return "{thread} {does} {amount} bytes at byte {offset:+} of {variable}, which is no "
+             "multiple of {amount}";
+    case kOddBulkCopy:
+      return "{thread} copies {amount} bytes in bulk, which is no multiple of 16";
+    case kUseAfterFree:
+      return "{thread} {does} {variable}, which has been freed";
+    case kWriteToConstant:
+      return "{thread} {does} {variable}, which is in constant memory";
+    case kNullPointer:
+      return "{thread} {does} through a null pointer";
+    case kHostPointer:
+      return "{thread} {does} through a pointer that is not to device memory; is it a host "
+             "pointer?";
+    case kBadFunctionPointer:
+      return "{thread} calls through a pointer that holds no device function of this type; was it "
+             "taken on the host?";
+    case kBadStackPointer:
+      return "{thread} restores a stack pointer that this call did not save";
+    case kBarrierNotShared:
+      return "{thread} uses an mbarrier that is not in shared memory";
+    case kNoSuchTexture:
+      return "{thread} reads a texture object that does not exist";
+    case kBadDeviceFree:
+      return "{thread} frees a pointer that the device's malloc did not return, or that is already "
+             "freed";
+    case kFreedArgument:
+      return "{name}, {variable}, has been freed";
+    case kHostNullPointer:
+      return "the host code crashed: it {does} through a null pointer";
+    case kHostWildPointer:
+      return "the host code crashed: it {does} memory that is not its own (a stray index or "
+             "pointer, or a local array too large for the stack)";
+    case kHostUseAfterFree:
+      return "the host {does} {variable} after it was freed";
+    case kFreedLikeHostMemory:
+      return "the host {does} just before {variable}, as free and delete do; memory from CUDA is "
+             "given back with cudaFree or cudaFreeHost";
+    case kHostUsesDeviceMemory:
+      return "the host {does} {variable}, which is device memory; move the data with cudaMemcpy";
+    case kUnsetVariable:
+      return "{thread} {uses} that comes from a variable that was never given a value";
+    case kUnsetLocalArray:
+      return "{thread} {uses} that comes from a part of a local array or struct that was never "
+             "written";
+    case kAbsentLane:
+      return "{thread} {uses} that comes from a shuffle from a lane that took no part in it";
+    case kUnsetMemory:
+      return "{thread} {uses} that comes from a part of {variable} that was never written";
+    case kUnsetBarrier:
+      return "{thread} uses a barrier that has not been initialised; one thread must init it "
+             "before a __syncthreads()";
+    case kCopyOfNothing:
+      return "this copies {amount:byte} of {variable} to the host, but no kernel, copy or memset "
+             "has written any of them";
+    case kGridFallsShort:
+      return "the last {amount:byte} of {variable} were never written: the grid's last thread "
+             "stops just short of them. Round the number of blocks up";
+    case kCopyOfGaps:
+      return "this copies bytes of {variable} that nothing has written, from byte {offset:,} on; "
+             "on a GPU they may hold anything";
+    case kUnsetOperand:
+      return "{call} reads elements that nothing has written; with a beta other than 0, the result "
+             "must be set first too";
+    case kRaceBetweenBlocks:
+      return "{race}; nothing orders two blocks within a launch but atomics and fences";
+    case kRaceBetweenWarps:
+      return "{race}; no __syncthreads() stands between them";
+    case kRaceWithinWarp:
+      return "{race}; no __syncwarp() or __syncthreads() stands between them";
+    case kStreamsBothWrite:
+      return "{call} and the earlier {name} both use {variable}, and both write it, but they are "
+             "in different streams and nothing orders them; put them in one stream, or join them "
+             "with cudaStreamWaitEvent";
+    case kStreamRace:
+      return "{call} and the earlier {name} both use {variable}, and one writes it, but they are "
+             "in different streams and nothing orders them; put them in one stream, or join them "
+             "with cudaStreamWaitEvent";
+    case kHostRace:
+      return "the host {does} {variable} while {name} may still be {other_doing} it; wait first, "
+             "with cudaDeviceSynchronize or cudaStreamSynchronize";
+    case kSkippedBarrier:
+      return "{thread} goes round this barrier and on with the loop while others wait at it; move "
+             "it out of the condition";
+    case kExitBeforeBarrier:
+      return "{thread} ended without reaching this barrier. Today's GPUs tolerate that, but CUDA "
+             "requires every thread of a block to reach it";
+    case kDifferentBarriers:
+      return "{thread} waits at this barrier while {other_thread} waits at the one on line "
+             "{other_line}; all threads of a block must reach the same one";
+    case kBadArrivalCount:
+      return "{thread} initialises a barrier for {amount:+} arrivals";
+    case kTooManyArrivals:
+      return "{thread} makes more arrivals than the {limit:+} that this barrier still expects";
+    case kStuckBarrier:
+      return "{thread} waits at this barrier for threads that will never reach it";
+    case kStuckCollective:
+      return "{thread} waits here for every lane of mask {limit:#}, but lane {amount} waits at "
+             "line {other_line}";
+    case kEndlessWait:
+      return "{thread} waits here for {variable} to change, but every running thread is waiting "
+             "too";
+    case kWaitForUnstartedBlock:
+      return "{thread} waits here for {variable} to change, but every running thread is waiting "
+             "too, and the GPU has no room to start the other blocks";
+    case kEmptyGrid:
+      return "the grid is {grid}, which is empty (did a division round down?)";
+    case kEmptyBlock:
+      return "the block is {block}, which is empty (did a division round down?)";
+    case kGridTooLarge:
+      return "the grid is {grid}, and may be at most 2147483647 x 65535 x 65535";
+    case kBlockTooLarge:
+      return "the block is {block}, and may be at most {limit} x {limit} x 64";
+    case kTooManyThreads:
+      return "the block has {threads:thread}, and the limit is {limit:,}";
+    case kBeyondLaunchBounds:
+      return "the block has {threads:thread}, and __launch_bounds__ allows {limit}";
+    case kTooManyRegisters:
+      return "the block has {threads:thread}, and at {amount} registers each only {limit} fit";
+    case kNotAllResident:
+      return "all {amount:block} of a cooperative launch must be resident at once, and only "
+             "{limit:,} fit";
+    case kTooMuchShared:
+      return "a block asks for {amount:,} bytes of shared memory, and may have {limit:,}";
+    case kTooMuchDynamicShared:
+      return "it asks for {amount:byte} of dynamic shared memory, and the kernel may have "
+             "{limit:,}";
+    case kSharedNeedsOptIn:
+      return "it asks for {amount:byte} of dynamic shared memory, and the kernel may have "
+             "{limit:,} unless cudaFuncSetAttribute allows more";
+    case kWrongArguments:
+      return "its arguments do not match its parameters";
+    case kRefusedByGpu:
+      return "the GPU refused blocks of {threads:thread} with {amount:KiB} of dynamic shared "
+             "memory: {quoted}";
+    case kCallFailed:
+      return "";
+    case kRuntimeComplaint:
+    case kTestFailed:
+      return "{quoted}";
+    case kForgedMessage:
+      return "the program sent the device a message that no CUDA call makes: it has overwritten "
+             "the runtime library's memory, or written to its socket";
+    case kEarlyElapsedTime:
+      return "cudaEventElapsedTime does not wait: on a GPU it fails with cudaErrorNotReady while "
+             "the work is still running; call cudaEventSynchronize first";
+    case kOutOfMemory:
+      return "it asks for {amount:byte}, and the simulated device has {limit:KiB} in all";
+    case kHeapTooLarge:
+      return "the simulated device has {limit:KiB} in all";
+    case kHeapInUse:
+      return "a kernel has used the heap already; set its size first";
+    case kBadTexel:
+      return "a texel has 1, 2 or 4 channels of 8, 16 or 32 bits";
+    case kBadTextureSize:
+      return "the texture is empty or too wide";
+    case kUnalignedTexture:
+      return "a texture's memory must be aligned to 512 bytes";
+    case kNullArgument:
+      return "{name} is a null pointer";
+    case kNotDeviceMemory:
+      return "{name} is not device memory";
+    case kPastBufferEnd:
+      return "{name} needs {amount:byte} from offset {offset:+} of {variable}, which has {size:,}";
+    case kPastRegisteredRange:
+      return "{name} needs {amount:byte} from offset {offset:+} of a range that cudaHostRegister "
+             "was given only {size:,} of";
+    case kDeviceSideIsHost:
+      return "the last argument says that {name} is on the device, but it is host memory; the "
+             "destination comes first, then the source";
+    case kHostSideIsDevice:
+      return "{call} is undefined here: the last argument says that {name} is on the host, but it "
+             "is device memory; the destination comes first, then the source";
+    case kBadDirection:
+      return "the direction is not a cudaMemcpyKind";
+    case kOverlappingCopy:
+      return "{call} is undefined here: the source and the destination overlap";
+    case kShortPitch:
+      return "{name} has a pitch of {amount} bytes, less than the {limit} of a row";
+    case kImpossibleSize:
+      return "the size is impossibly large; was it negative?";
+    case kOverlappingSlices:
+      return "the slices of {name} overlap";
+    case kBadElementSize:
+      return "an element has 1, 2 or 4 bytes";
+    case kNoSuchSymbol:
+      return "the device code has no such variable";
+    case kNoSuchKernel:
+      return "the device code has no such kernel";
+    case kSharedOptInTooLarge:
+      return "this kernel can have at most {limit:byte} of dynamic shared memory";
+    case kBadBlockSize:
+      return "the block size is not positive";
+    case kFreeOfVariable:
+      return "the pointer is to a variable, and did not come from an allocation";
+    case kFreeOfHostMemory:
+      return "the pointer did not come from CUDA: memory from malloc or new is given back with "
+             "free or delete";
+    case kDoubleFree:
+      return "{variable} has been freed already";
+    case kFreeInsideBuffer:
+      return "the pointer is {offset:+} bytes from the start of {variable}";
+    case kWrongFreeFunction:
+      return "{variable} is freed with {name}";
+    case kNotRegistrable:
+      return "the range is not ordinary host memory";
+    case kAlreadyRegistered:
+      return "the range overlaps one that is registered";
+    case kNotRegistered:
+      return "the pointer was not given to cudaHostRegister";
+    case kDeadStream:
+      return "the stream was never created, or has been destroyed";
+    case kDeadEvent:
+      return "the event was never created, or has been destroyed";
+    case kDefaultStreamDestroyed:
+      return "the default stream cannot be destroyed";
+    case kUntimedEvent:
+      return "an event was created with cudaEventDisableTiming";
+    case kUnrecordedEvent:
+      return "an event has not been given to cudaEventRecord";
+    case kStoppedOnGpu:
+      return "on the GPU, the kernel stopped: {quoted}";
+    case kLeakedBuffer:
+      return "{variable} is never given to {name} ({size:KiB})";
+    case kLeakedBuffers:
+      return "{amount:buffer} allocated here are never given to {name} ({size:KiB})";
+    case kWrongValueStored:
+      return "{quoted}; {thread} wrote it";
+    case kNeverStored:
+      return "{quoted}; no thread wrote it";
+    case kNotStoredByLastLaunch:
+      return "{quoted}; the last launch did not write it";
+    case kNeverCopied:
+      return "{quoted}; nothing was copied there";
+    case kMissingVariable:
+      return "the tests need a __device__ or __constant__ variable named {variable} of at least "
+             "{size:byte}, declared outside any namespace and without const, as in the skeleton";
+    case kDidNotReturn:
+      return "{name} did not return: the program {quoted}";
+    case kArrayFromHost:
+      return "the values in {variable} were computed on the host; they must come from the device";
+    case kResultsFromHost:
+      return "the results were computed on the host; they must come from the device";
+    case kWithheld:
+      return "{kind} in a hidden case";
+    case kUnknownInstruction:
+      return "the simulator does not implement the instruction {name}";
+    case kUnknownDeviceFunction:
+      return "the simulator has no device function {name}";
+    case kUnknownCall:
+      return "the simulator does not have {call}, so the program was stopped here; "
+             "docs/supported-cuda.md lists what it has";
+    case kUnloadablePtx:
+      return "the simulator cannot load this program's PTX: {quoted}";
+    case kOutOfInstructions:
+      return "{thread} was still running when the launch reached its limit of {limit:,} warp "
+             "instructions";
+    case kEndlessLoop:
+      return "{thread} was still running when the launch reached its limit of {limit:,} warp "
+             "instructions; does this loop ever end?";
+    case kEndlessOrRepeatedLoop:
+      return "{thread} was still running when the launch reached its limit of {limit:,} warp "
+             "instructions; does this loop ever end? Or does every thread repeat the whole job?";
+    case kStackOverflow:
+      return "{thread} overflows its stack in {name}: a thread may nest {limit} calls and use "
+             "{amount:KiB}";
+    case kTooMuchPrinting:
+      return "{thread} takes the output of printf past the limit of {limit:KiB}; print from fewer "
+             "threads, or in narrower fields";
+    case kTooManyCalls:
+      return "the program passed the limit of {limit:,} CUDA calls; does a loop here ever end?";
+    case kTooManyLaunches:
+      return "the program passed the limit of {limit:,} launches; does a loop here ever end?";
+    case kTooManyInstructions:
+      return "the program passed the limit of {limit:,} warp instructions in all launches; does a "
+             "loop here ever end?";
+    case kTooManyBytesMoved:
+      return "the program passed the limit of {limit:,} bytes moved; does a loop here ever end?";
+    case kHostLimit:
+      return "the host code {quoted}";
+    case kGpuTimeLimit:
+      return "on the GPU, the kernel was still running after {cap} s";
+    case kAboveCap:
+      return "{measured}, where this exercise allows at most {cap}.{advice}";
+    case kBelowCap:
+      return "{measured}, where this exercise needs at least {cap}.{advice}";
+    case kFailedAssertion:
+      return "{thread} fails the assertion `{quoted}`";
+    case kTrap:
+      return "{thread} stops the kernel with a trap";
+    case kTrapInLibrary:
+      return "{thread} stops the kernel with a trap, as a grid-wide sync does outside a "
+             "cooperative launch";
+    case kHostDivisionByZero:
+      return "the host code divided an integer by zero";
+    case kHostAbort:
+      return "the host code aborted: a failed assert, an uncaught exception, or a damaged heap";
+  }
+  return "";
+}
+
+}  // namespace grader

@@ -1,0 +1,176 @@
+#include "view/finding_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "grading/explain.h"
+#include "report/names.h"
+#include "support/text.h"
+#include "view/finding_sentences.h"
+
+namespace grader {
+
+// A sentence writes one as {n}, with commas as {n:,}, signed as {n:+}, as a mask as {n:#}, as a
+// size as {n:KiB}, or with a noun as {n:byte}.
+struct SentenceNumber {
+  uint64_t value;
+
+  [[nodiscard]] std::string in(std::string_view style) const {
+    if (style.empty()) return std::to_string(value);
+    if (style == ",") return with_commas(value);
+    if (style == "+") return std::to_string(static_cast<int64_t>(value));
+    if (style == "#") return fmt::format("{:#010x}", value);
+    return style == "KiB" ? byte_size(value) : counted(value, style);
+  }
+};
+
+}  // namespace grader
+
+template <>
+struct fmt::formatter<grader::SentenceNumber> {
+  std::string_view style;
+
+  constexpr auto parse(format_parse_context& context) {
+    const char* end = std::find(context.begin(), context.end(), '}');
+    style = {context.begin(), end};
+    return end;
+  }
+  auto format(grader::SentenceNumber number, format_context& context) const {
+    return fmt::format_to(context.out(), "{}", number.in(style));
+  }
+};
+
+namespace grader {
+namespace {
+
+std::string coordinates_in(const Dim3& extent, const Dim3& at) {
+  if (extent.z > 1) return fmt::format("({}, {}, {})", at.x, at.y, at.z);
+  return extent.y > 1 ? fmt::format("({}, {})", at.x, at.y) : std::to_string(at.x);
+}
+
+std::string thread_text(const Finding& finding, const Actor& actor) {
+  return fmt::format("thread {} of block {}", coordinates_in(finding.block, actor.thread),
+                     coordinates_in(finding.grid, actor.block));
+}
+
+const char* verb_of(const Actor& actor) {
+  return std::array{"reads", "writes", "updates"}.at(static_cast<size_t>(actor.access));
+}
+
+// "tile[33]", or "byte 5 of tile" where the offset is no whole number of elements.
+std::string element_text(const Place& place) {
+  const auto& [variable, space, size, offset, bytes] = place;
+  if (offset % bytes != 0) return fmt::format("byte {} of {}", offset, variable);
+  if (offset == 0 && size == bytes) return variable;
+  return variable.find(' ') == kNowhere ? fmt::format("{}[{}]", variable, offset / bytes)
+                                        : fmt::format("element {} of {}", offset / bytes, variable);
+}
+
+std::string capacity_text(const Place& place) {
+  const uint64_t elements = place.size / place.element_bytes;
+  return fmt::format("{} only {} ({})", elements == 1 ? "is" : "are", counted(elements, "element"),
+                     counted(place.size, "byte"));
+}
+
+std::string use_text(const Finding& finding) {
+  const std::array<std::string, 7> uses = {"branches on",
+                                           "computes an address from",
+                                           "allocates by",
+                                           "writes to " + finding.destination,
+                                           "updates " + finding.destination + " with",
+                                           "initialises a barrier with",
+                                           "waits on"};
+  const int line = finding.actor.where.line;
+  return uses.at(static_cast<size_t>(finding.use)) + " a value" +
+         (line != 0 ? fmt::format(" (line {})", line) : "");
+}
+
+std::string race_text(const Finding& finding) {
+  const Actor &first = finding.actor, &second = finding.other_actor;
+  return fmt::format("{} {} {} on line {}, and {} {} it on line {}", thread_text(finding, first),
+                     verb_of(first), element_text(finding.place), first.where.line,
+                     thread_text(finding, second), verb_of(second), second.where.line);
+}
+
+std::string filled_sentence(const Finding& finding) {
+  using fmt::arg;
+  using Number = SentenceNumber;
+  const auto shape = [](const Dim3& it) { return fmt::format("{} x {} x {}", it.x, it.y, it.z); };
+  const Place& place = finding.place;
+  const Actor& other = finding.other_actor;
+  return fmt::format(
+      fmt::runtime(sentence_for(finding.cause)), arg("kind", name_of(finding.kind)),
+      arg("thread", thread_text(finding, finding.actor)), arg("does", verb_of(finding.actor)),
+      arg("other_thread", thread_text(finding, other)), arg("other_line", other.where.line),
+      arg("other_doing", other.access == AccessKind::kLoad ? "reading" : "writing"),
+      arg("uses", use_text(finding)), arg("race", race_text(finding)),
+      arg("variable", place.variable.empty() ? "the same host memory" : place.variable),
+      arg("element", element_text(place)), arg("capacity", capacity_text(place)),
+      arg("offset", Number{static_cast<uint64_t>(place.offset)}), arg("size", Number{place.size}),
+      arg("grid", shape(finding.grid)), arg("block", shape(finding.block)),
+      arg("threads", Number{finding.block.volume()}), arg("call", finding.call),
+      arg("name", finding.name), arg("amount", Number{finding.amount}),
+      arg("limit", Number{finding.limit}), arg("cap", format_measure(finding.cap)),
+      arg("measured", format_measure(finding.measured, measure_unit(finding.name))),
+      arg("quoted", finding.quoted),
+      arg("advice", finding.quoted.empty() ? "" : " " + finding.quoted));
+}
+
+}  // namespace
+
+std::string describe(const Finding& finding) {
+  std::string text = filled_sentence(finding);
+  if (finding.kind == FindingKind::kInvalidLaunch && !finding.name.empty()) {
+    text = finding.name + " cannot start: " + text;
+  } else if (finding.kind == FindingKind::kInvalidLaunch && finding.error) {
+    text += ", so the kernel never runs";
+  }
+  if (!finding.error) return text;
+  return fmt::format("{} failed{}{}", finding.call,
+                     finding.error->empty() ? "" : " with " + *finding.error,
+                     text.empty() ? "" : ": " + text);
+}
+
+Advice advice_for(FindingKind kind) {
+  switch (kind) {
+    case FindingKind::kOutOfBounds:
+      return {
+          "Work out this thread's index by hand. Does a guard cover every edge, in every "
+          "dimension?",
+          {2}};
+    case FindingKind::kMisaligned:
+      return {"An access of N bytes must start at a multiple of N.", {6}};
+    case FindingKind::kInvalidPointer:
+      return {"Kernels may use only live device memory, and the host may not dereference it.", {2}};
+    case FindingKind::kUninitialized:
+      return {"Variables, shared memory and fresh buffers hold garbage until they are written.",
+              {8}};
+    case FindingKind::kRace:
+      return {
+          "Nothing orders these accesses, so a right result would be luck. Put a barrier between "
+          "them, use atomics, or give the element to one thread.",
+          {8}};
+    case FindingKind::kBarrierDivergence:
+      return {
+          "Every thread of a block should reach the same barrier: guard the work, not the barrier.",
+          {8}};
+    case FindingKind::kDeadlock:
+      return {"Each waiting thread needs another that is able to release it.", {8}};
+    case FindingKind::kInvalidLaunch:
+    case FindingKind::kApiError:
+      return {"A real GPU reports this only through a status code, so check every one.", {2}};
+    case FindingKind::kLeak:
+      return {"Free what you allocate.", {2}};
+    case FindingKind::kUnsupported:
+      return {"This is a gap in the simulator, not a fault in the code."};
+    case FindingKind::kWrongResult:
+    case FindingKind::kOverLimit:
+    case FindingKind::kAssertion:
+      break;
+  }
+  return {};
+}
+
+}  // namespace grader
