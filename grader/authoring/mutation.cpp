@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/cpp_lexer.h"
 #include "support/text.h"
 #include "toolchain/ptx_compiler.h"
 
@@ -25,16 +26,15 @@ constexpr std::array kRules = {
 constexpr std::array<std::string_view, 5> kBarriers = {
     "__syncthreads()", "__syncwarp()", "__threadfence()", "grid.sync()", "block.sync()"};
 
-// The same text with comments, strings and directives turned into spaces.
-std::string code_only(std::string text) {
-  for (size_t at = 0; at < text.size(); ++at) {
-    size_t end = at;
-    if (text.compare(at, 2, "//") == 0 || text[at] == '#') end = text.find('\n', at);
-    if (text.compare(at, 2, "/*") == 0) end = text.find("*/", at);
-    if (text[at] == '"') end = std::min(text.find('"', at + 1), text.size()) + 1;
-    for (end = std::min(end, text.size()); at < end; ++at) text[at] = text[at] == '\n' ? '\n' : ' ';
+// The same text with comments, literals and directives masked, so that no rule fits them.
+std::string code_only(std::string_view source) {
+  std::string code;
+  for (const CppToken& token : cpp_tokens(source)) {
+    const bool is_masked = token.in_directive || token.kind == CppToken::Kind::kComment ||
+                           token.kind == CppToken::Kind::kLiteral;
+    for (const char c : token.text) code += is_masked && c != '\n' ? '@' : c;
   }
-  return text;
+  return code;
 }
 
 size_t closing_bracket(const std::string& code, size_t open) {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <set>
+#include <tuple>
 
-#include "classroom/tokens.h"
+#include "support/cpp_lexer.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -36,6 +36,19 @@ std::string quoted_list(const std::vector<std::string>& names) {
 }
 
 }  // namespace
+
+std::set<std::string> defined_functions(std::string_view source) {
+  const std::vector<std::string_view> code = cpp_code(source);
+  std::set<std::string> names;
+  std::vector<std::string_view> before_open;
+  for (size_t i = 1; i + 1 < code.size(); ++i) {
+    if (code[i] == "(") before_open.push_back(code[i - 1]);
+    if (code[i] != ")" || before_open.empty()) continue;
+    if (code[i + 1] == "{") names.emplace(before_open.back());
+    before_open.pop_back();
+  }
+  return names;
+}
 
 struct Matcher::Candidate {
   const HandedFile* file;

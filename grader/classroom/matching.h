@@ -2,10 +2,14 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "classroom/handed_files.h"
 
 namespace grader {
+
+// The functions that the file gives a body, kernels or not.
+std::set<std::string> defined_functions(std::string_view source);
 
 class Matcher {
  public:

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <span>
 
-#include "classroom/tokens.h"
 #include "support/cache.h"
+#include "support/cpp_lexer.h"
 #include "support/text.h"
 #include "toolchain/source_text.h"
 
@@ -59,7 +59,7 @@ bool is_chosen_name(std::string_view token) {
       "auto",   "blockDim", "blockIdx",  "bool",     "break",   "char", "continue", "do",
       "double", "else",     "float",     "for",      "gridDim", "if",   "int",      "long",
       "return", "switch",   "threadIdx", "unsigned", "void",    "while"};
-  return is_word(token) && !token.starts_with("__") && !fixed.contains(token);
+  return is_identifier(token) && !token.starts_with("__") && !fixed.contains(token);
 }
 
 }  // namespace
@@ -71,17 +71,19 @@ SimilarityCheck::SimilarityCheck(const std::string& skeleton, const std::string&
 
 SimilarityCheck::Fingerprint SimilarityCheck::fingerprint(const std::string& source) const {
   const std::string text = clean_source(source);
-  Tokens tokens = tokenize(text);
-  std::erase_if(tokens.code, [](std::string_view token) {
-    return token == "const" || token == "{" || token == "}";
-  });
   Fingerprint print;
-  print.wording = without(runs_of(tokens.code), skeleton_.wording);
-  std::replace_if(tokens.code.begin(), tokens.code.end(), is_chosen_name, "name");
-  print.shape = without(runs_of(tokens.code), skeleton_.shape);
-  for (const std::string_view comment : tokens.comments) {
-    if (comment.size() >= kShortestTellingComment) print.comments.push_back(hash_of({&comment, 1}));
+  std::vector<std::string_view> code;
+  for (const CppToken& token : cpp_tokens(text)) {
+    if (token.kind == CppToken::Kind::kComment) {
+      const std::string_view words = trim(token.text.substr(2));
+      if (words.size() >= kShortestTellingComment) print.comments.push_back(hash_of({&words, 1}));
+    } else if (token.is_code() && token.text != "const" && token.text != "{" && token.text != "}") {
+      code.push_back(token.text);
+    }
   }
+  print.wording = without(runs_of(code), skeleton_.wording);
+  std::replace_if(code.begin(), code.end(), is_chosen_name, "name");
+  print.shape = without(runs_of(code), skeleton_.shape);
   print.comments = without(print.comments, skeleton_.comments);
   return print;
 }

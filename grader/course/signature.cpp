@@ -3,36 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 
+#include "support/cpp_lexer.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace grader {
 namespace {
 
-bool is_word_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
-std::vector<std::string> tokens_of(std::string_view text) {
-  std::vector<std::string> tokens;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (std::isspace(static_cast<unsigned char>(text[i])) != 0) continue;
-    if (i == 0 || !is_word_character(text[i]) || !is_word_character(text[i - 1]))
-      tokens.emplace_back();
-    tokens.back() += text[i];
-  }
-  return tokens;
-}
-
 // One spelling for types that a kernel cannot tell apart.
-std::string canonical_type(const std::vector<std::string>& tokens) {
-  static const std::set<std::string> kIgnored = {
+std::string canonical_type(const std::vector<std::string_view>& tokens) {
+  static const std::set<std::string_view> kIgnored = {
       "const", "volatile", "__restrict__", "__restrict", "restrict", "struct", "__grid_constant__"};
-  static const std::map<std::string, std::string> kAliases = {
+  static const std::map<std::string_view, std::string_view> kAliases = {
       {"size_t", "unsigned long"},
       {"uint64_t", "unsigned long"},
       {"int64_t", "long"},
@@ -48,10 +33,10 @@ std::string canonical_type(const std::vector<std::string>& tokens) {
       {"nv_bfloat16", "__nv_bfloat16"},
       {"cudaTextureObject_t", "unsigned long"}};
   std::string type = " ";
-  for (const std::string& token : tokens) {
+  for (const std::string_view token : tokens) {
     if (kIgnored.contains(token)) continue;
     const auto alias = kAliases.find(token);
-    type += (alias == kAliases.end() ? token : alias->second) + ' ';
+    type.append(alias == kAliases.end() ? token : alias->second).push_back(' ');
   }
   type = replace_all(type, " std : : ", " ");
   type = replace_all(type, " ( anonymous namespace ) : : ", " ");
@@ -66,7 +51,7 @@ std::string canonical_type(const std::vector<std::string>& tokens) {
 bool Signature::accepts(const std::vector<std::string>& types) const {
   return std::equal(types.begin(), types.end(), parameter_types.begin(), parameter_types.end(),
                     [](const std::string& theirs, const std::string& ours) {
-                      return canonical_type(tokens_of(theirs)) == ours;
+                      return canonical_type(cpp_code(theirs)) == ours;
                     });
 }
 
@@ -83,17 +68,17 @@ Signature parse_signature(const std::string& text) {
 
   Signature signature{text, std::string(head.substr(name_start + 1)),
                       head.find("__global__") != std::string::npos};
-  const std::string parameters = text.substr(open + 1, close - open - 1);
-  if (trim(parameters).empty()) return signature;
-  std::vector<std::string> parameter;
+  const std::string parameters = text.substr(open + 1, close - open - 1) + ',';
+  if (trim(parameters) == ",") return signature;
+  std::vector<std::string_view> parameter;
   int template_depth = 0;
-  for (const std::string& token : tokens_of(parameters + ',')) {
+  for (const std::string_view token : cpp_code(parameters)) {
     template_depth += static_cast<int>(token == "<") - static_cast<int>(token == ">");
     if (token != "," || template_depth > 0) {
       parameter.push_back(token);
       continue;
     }
-    if (parameter.size() < 2 || !is_word_character(parameter.back()[0])) throw malformed();
+    if (parameter.size() < 2 || !is_identifier(parameter.back())) throw malformed();
     parameter.pop_back();
     signature.parameter_types.push_back(canonical_type(parameter));
     parameter.clear();

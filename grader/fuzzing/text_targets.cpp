@@ -1,7 +1,6 @@
 // What students and instructors type or export: answers, file names and gradebooks.
 #include "classroom/gradebook.h"
 #include "classroom/matching.h"
-#include "classroom/tokens.h"
 #include "exam/marking.h"
 #include "fuzzing/targets.h"
 #include "support/error.h"

@@ -12,6 +12,15 @@ TEST_CASE("a line directive is disarmed however it is spelt, and no line moves")
         "/* */ %\\\n:pragma ignored /**/li\\\nne 1");
 }
 
+TEST_CASE("nothing on an earlier line hides a line directive") {
+  for (const std::string before : {"#include <a/*b>\n", "#include <R\"(>\n", "#error don't\n",
+                                   "R\"(/*)\" /*\n#define */", "/* /*/ /*\n*/ /**/"}) {
+    CHECK(without_line_directives(before + "#line 1") == before + "#pragma ignored line 1");
+  }
+  const std::string far = "/*" + std::string(300, '\n') + "*/line 1";
+  CHECK(without_line_directives("#" + far) == "#pragma ignored " + far);
+}
+
 TEST_CASE("other uses of # stay as they are") {
   const std::string source = "#define NAME(line) \\\n #line\n# /**/ include <x>\nputs(\"#1\");\n#";
   CHECK(without_line_directives(source) == source);

@@ -12,6 +12,7 @@ library_install_dir = 'lib/cuda-course'
 support_lib = static_library(
   'support',
   'cache.cpp',
+  'cpp_lexer.cpp',
   'csv.cpp',
   'encoding.cpp',
   'expression.cpp',
@@ -27,4 +28,9 @@ support_lib = static_library(
   dependencies: [base_dep, toml_dep, dependency('libxxhash'), headers['usual']],
 )
 support_dep = declare_dependency(link_with: support_lib, dependencies: base_dep)
-unit_tests += files('csv_test.cpp', 'properties_test.cpp', 'support_test.cpp')
+unit_tests += files(
+  'cpp_lexer_test.cpp',
+  'csv_test.cpp',
+  'properties_test.cpp',
+  'support_test.cpp',
+)

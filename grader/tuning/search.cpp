@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <tuple>
 
+#include "support/cpp_lexer.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -14,45 +16,27 @@ namespace {
 
 constexpr size_t kMostCombinations = 4096;
 
-bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
-
-bool is_name(std::string_view text) {
-  return !text.empty() && !std::isdigit(static_cast<unsigned char>(text[0])) &&
-         std::all_of(text.begin(), text.end(), is_name_character);
-}
-
-// Names and numbers, and each other visible character by itself.
-std::vector<std::string> tokens_of(std::string_view line) {
-  std::vector<std::string> tokens;
-  for (size_t i = 0; i < line.size(); ++i) {
-    if (i > 0 && is_name_character(line[i]) && is_name_character(line[i - 1])) {
-      tokens.back() += line[i];
-    } else if (!std::isspace(static_cast<unsigned char>(line[i]))) {
-      tokens.emplace_back(1, line[i]);
-    }
-  }
-  return tokens;
-}
-
-bool declares_constant(const std::vector<std::string>& tokens, const std::string& name) {
-  const auto named = std::find(tokens.begin(), tokens.end(), name);
-  if (named == tokens.end() || named + 1 == tokens.end() || named[1] != "=") return false;
-  return std::all_of(tokens.begin(), named, is_name) &&
-         std::any_of(tokens.begin(), named,
-                     [](const std::string& it) { return it == "const" || it == "constexpr"; });
+bool declares_constant(const std::vector<std::string_view>& code, const std::string& name) {
+  const auto named = std::find(code.begin(), code.end(), name);
+  if (named == code.end() || named + 1 == code.end() || named[1] != "=") return false;
+  return std::all_of(code.begin(), named, is_identifier) &&
+         std::any_of(code.begin(), named,
+                     [](std::string_view it) { return it == "const" || it == "constexpr"; });
 }
 
 Parameter parse_parameter(const std::string& text) {
   const size_t equals = text.find('=');
   Parameter parameter{std::string(trim(text.substr(0, equals)))};
-  if (equals == std::string::npos || !is_name(parameter.name)) {
+  if (equals == std::string::npos || !is_identifier(parameter.name)) {
     throw Error(fmt::format("--param takes a macro and its values, as in TILE=16,32; not '{}'",
                             printable(text)));
   }
   for (const std::string& piece : split(text.substr(equals + 1), ',')) {
     const std::string value(trim(piece));
     // nvcc passes its options on through a shell.
-    const auto plain = [](char c) { return is_name_character(c) || c == '.' || c == '-'; };
+    const auto plain = [](unsigned char c) {
+      return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '-';
+    };
     if (value.empty() || !std::all_of(value.begin(), value.end(), plain)) {
       throw Error(fmt::format("each value of {} must be a number or a name, unlike '{}'",
                               parameter.name, printable(value)));
@@ -99,36 +83,31 @@ std::vector<std::vector<std::string>> combinations(const std::vector<Parameter>&
 }
 
 std::string without_defaults(const std::string& source, const std::vector<Parameter>& parameters) {
-  std::vector<std::string> lines = split(source, '\n');
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const std::vector<std::string> tokens = tokens_of(lines[i]);
-    for (const Parameter& parameter : parameters) {
-      if (declares_constant(tokens, parameter.name)) {
-        throw Error(fmt::format("line {} makes {} a constant; to search it, write `#define {} {}`",
-                                i + 1, parameter.name, parameter.name, parameter.values.front()));
-      }
-      if (tokens.size() > 2 && tokens[0] == "#" && tokens[1] == "define" &&
-          tokens[2] == parameter.name) {
-        // A comment that starts here may end on a later line.
-        lines[i].erase(
-            0, lines[i].find("//") < lines[i].find("/*") ? std::string::npos : lines[i].find("/*"));
-      }
-    }
+  std::vector<std::string> lines(1);  // A comment or a splice makes one of several.
+  for (const CppToken& token : cpp_tokens(source)) {
+    lines.back() += token.text;
+    if (token.kind == CppToken::Kind::kLineEnd) lines.emplace_back();
   }
-  return join(lines, "\n");
-}
-
-bool mentions(const std::string& source, const std::string& name) {
-  const std::vector<std::string> tokens = tokens_of(source);
-  return std::find(tokens.begin(), tokens.end(), name) != tokens.end();
+  std::string kept;
+  for (const std::string& line : lines) {
+    const std::vector<std::string_view> code = cpp_code(line);
+    bool is_default = false;
+    for (const auto& [name, values] : parameters) {
+      if (declares_constant(code, name)) {
+        throw Error(
+            fmt::format("line {0} makes {1} a constant; to search it, write `#define {1} {2}`",
+                        std::ranges::count(kept, '\n') + 1, name, values.front()));
+      }
+      is_default |= code.size() > 2 && code[0] == "#" && code[1] == "define" && code[2] == name;
+    }
+    kept += is_default ? std::string(std::ranges::count(line, '\n'), '\n') : line;
+  }
+  return kept;
 }
 
 bool defines_main(const std::string& source) {
-  std::string code;
-  for (const std::string& line : split_lines(source))
-    code += line.substr(0, line.find("//")) + '\n';
-  const std::vector<std::string> tokens = tokens_of(code), wanted = {"main", "("};
-  return std::search(tokens.begin(), tokens.end(), wanted.begin(), wanted.end()) != tokens.end();
+  const std::vector<std::string_view> code = cpp_code(source), wanted = {"main", "("};
+  return std::search(code.begin(), code.end(), wanted.begin(), wanted.end()) != code.end();
 }
 
 uint64_t global_sectors(const Counts& counts) {
@@ -147,22 +126,17 @@ uint64_t estimated_cost(const Counts& counts) {
 }
 
 void drop_odd_outputs(std::vector<Candidate>& candidates) {
-  std::string commonest;
-  std::ptrdiff_t most = 0;
+  std::map<std::string_view, int> votes;
+  int most = 0;
   for (const Candidate& candidate : candidates) {
-    const auto alike =
-        std::count_if(candidates.begin(), candidates.end(), [&](const Candidate& other) {
-          return other.dropped.empty() && other.output == candidate.output;
-        });
-    if (candidate.dropped.empty() && alike > most) {
-      most = alike;
-      commonest = candidate.output;
-    }
+    if (candidate.dropped.empty()) most = std::max(most, ++votes[candidate.output]);
   }
+  const auto commonest = std::find_if(
+      candidates.begin(), candidates.end(),
+      [&](const Candidate& one) { return one.dropped.empty() && votes[one.output] == most; });
   for (Candidate& candidate : candidates) {
-    if (candidate.dropped.empty() && candidate.output != commonest) {
+    if (candidate.dropped.empty() && candidate.output != commonest->output)
       candidate.dropped = "its output differs from the commonest";
-    }
   }
 }
 

@@ -25,7 +25,6 @@ std::vector<std::vector<std::string>> combinations(const std::vector<Parameter>&
 // over the value being tried. Throws Error for a parameter that the text declares as a constant.
 std::string without_defaults(const std::string& source, const std::vector<Parameter>& parameters);
 
-bool mentions(const std::string& source, const std::string& name);
 bool defines_main(const std::string& source);
 
 struct Candidate {

@@ -36,7 +36,9 @@ TEST_CASE("a file's own default gives way, and its lines keep their numbers") {
   const auto tile = parse_parameters({"TILE=8"});
   CHECK(without_defaults("# define TILE 16 // wide\n#define TILES 2\n", tile) ==
         "\n#define TILES 2\n");
-  CHECK(without_defaults("#define TILE 16 /* one\ntwo */\n", tile) == "/* one\ntwo */\n");
+  CHECK(without_defaults("#define TILE 16 /* one\ntwo */\n", tile) == "\n\n");
+  CHECK(without_defaults("#define TILE /* wide */ \\\n 16\nint a;", tile) == "\n\nint a;");
+  CHECK(without_defaults("/*\nconst int TILE = 8; */", tile) == "/*\nconst int TILE = 8; */");
   CHECK(without_defaults("const bool b = TILE == 8;", tile) == "const bool b = TILE == 8;");
   CHECK_THROWS_WITH(without_defaults("\nconstexpr int TILE = 16;", tile), Contains("line 2"));
 }

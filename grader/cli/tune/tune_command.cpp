@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/learn/desk.h"
+#include "support/cpp_lexer.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -35,7 +36,7 @@ const Exercise* exercise_for(const Course& course, const Arguments& arguments,
 void require_used(const std::string& text, const std::vector<Parameter>& parameters) {
   if (text.find("#include \"") != std::string::npos) return;
   for (const Parameter& parameter : parameters) {
-    if (!mentions(text, parameter.name)) {
+    if (!has_identifier(text, parameter.name)) {
       throw Error(fmt::format("the file never uses {}", parameter.name));
     }
   }
