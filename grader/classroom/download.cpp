@@ -64,7 +64,6 @@ class EntryOpener {
         student_.files.push_back(entry);
       }
     } catch (const fs::filesystem_error& error) {
-      if (error.code() == std::errc::no_space_on_device) throw;
       report(entry, fmt::format("cannot be read ({})", error.code().message()));
     }
   }
@@ -159,7 +158,7 @@ void settle_ids(std::vector<Student>& students) {
     const std::string tidy = replace_all(replace_all(printable(student.id), "\n", " "), "\t", " ");
     student.id.clear();
     for (const char32_t code : code_points(trim(tidy))) {
-      if (student.id.size() < kMaxIdBytes) append_utf8(student.id, code);
+      if (student.id.size() < kMaxIdBytes) student.id += utf8_of({&code, 1});
     }
     student.id = trim(student.id).empty() ? "unnamed" : std::string(trim(student.id));
     ++uses[student.id];

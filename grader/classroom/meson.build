@@ -26,7 +26,7 @@ classroom_lib = static_library(
   'roster.cpp',
   'shards.cpp',
   'similarity.cpp',
-  dependencies: classroom_deps + [json_dep, dependency('libarchive'), dependency('yaml-cpp'), headers['usual']],
+  dependencies: classroom_deps + [json_dep, icu_dep, dependency('libarchive'), dependency('yaml-cpp'), headers['usual']],
 )
 classroom_dep = declare_dependency(link_with: classroom_lib, dependencies: classroom_deps)
 

@@ -26,7 +26,7 @@ struct Graded {
     return read_file(out / "grades.csv");
   }
 
-  std::string fill(const std::string& exported, Encoding encoding = {}) {
+  std::string fill(const std::string& exported, const Encoding& encoding = {}) {
     write_file(out / "export.csv", from_utf8(exported, encoding));
     const Gradebook gradebook(out / "export.csv", assignment);
     grades(&gradebook);
@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(Graded, "a Canvas gradebook is filled in by id, to its own max
 TEST_CASE_FIXTURE(Graded, "a Blackboard gradebook keeps its tabs, quotes and UTF-16") {
   const std::string head =
       "Last Name\tUsername\tTotal [Total Pts: up to 9 Score] |1\tLab [Total Pts: 100 Score] |2\n";
-  CHECK(fill(head + "\"Å\"\t\"ana\"\t\"\"\t\"\"\nLi\tBO", {Encoding::Charset::kUtf16Le, true}) ==
+  CHECK(fill(head + "\"Å\"\t\"ana\"\t\"\"\t\"\"\nLi\tBO", {"UTF-16LE", true}) ==
         head + "\"Å\"\t\"ana\"\t\"\"\t\"50.8\"\nLi\tBO\t\t60");
 }
 

@@ -1,11 +1,10 @@
 #include "classroom/roster.h"
 
 #include <fmt/core.h>
+#include <unicode/uchar.h>
 
 #include <algorithm>
 #include <cctype>
-#include <clocale>
-#include <cwctype>
 #include <set>
 
 #include "exam/typed_cells.h"
@@ -142,11 +141,10 @@ bool is_person(const Student& student, Layout system) {
 }  // namespace
 
 std::vector<std::string> words_in(const std::string& text) {
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   Strings words(1);
-  for (const char32_t code : code_points(lower_case(text))) {
+  for (const char32_t code : code_points(text)) {
     if (code < 0x80 ? std::isalnum(static_cast<int>(code)) != 0 : code != 0xA0) {
-      append_utf8(words.back(), utf8 != nullptr ? towlower_l(code, utf8) : code);
+      words.back() += utf8_of(std::u32string(1, u_tolower(static_cast<UChar32>(code))));
     } else if (code != '\'' && !words.back().empty()) {
       words.emplace_back();
     }

@@ -79,14 +79,6 @@ bool read_label(std::string_view& rest, AnswerLine& line) {
   return bracket || (has_letter && line.name.back() != 'x' && rest.size() < length);
 }
 
-std::string last_characters(std::string_view text, size_t count) {
-  const std::u32string all = code_points(text);
-  std::string last;
-  for (const char32_t code : all.substr(all.size() - std::min(count, all.size())))
-    append_utf8(last, code);
-  return last;
-}
-
 AnswerLine classified(const std::string& text, int number) {
   AnswerLine line{.number = number, .text = text};
   const std::string lower = lower_case(in_normal_width(text));
@@ -106,7 +98,8 @@ AnswerLine classified(const std::string& text, int number) {
   }
   if (lower.find("**") < lower.size() - rest.size()) skip(rest, "**");
   skip_any(rest, " ");
-  line.value = trim(last_characters(text, code_points(rest).size()));
+  const std::u32string typed = code_points(text);
+  line.value = trim(utf8_of(typed.substr(typed.size() - code_points(rest).size())));
   return line;
 }
 

@@ -12,12 +12,12 @@
 namespace grader::exam {
 
 std::string in_normal_width(std::string_view text) {
-  std::string normal;
-  for (const char32_t code : code_points(text)) {
-    const bool is_wide = code >= U'！' && code <= U'～';
-    append_utf8(normal, is_wide ? code - U'！' + U'!' : code == U'\u3000' ? U' ' : code);
+  std::u32string codes = code_points(text);
+  for (char32_t& code : codes) {
+    if (code >= U'！' && code <= U'～') code -= U'！' - U'!';
+    if (code == U'\u3000') code = U' ';
   }
-  return normal;
+  return utf8_of(codes);
 }
 
 std::optional<double> parse_points(std::string_view text) {

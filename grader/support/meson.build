@@ -9,6 +9,7 @@ configure_file(
 data_install_dir = 'share/cuda-course'
 library_install_dir = 'lib/cuda-course'
 
+icu_dep = dependency('icu-uc')
 support_lib = static_library(
   'support',
   'cache.cpp',
@@ -25,12 +26,13 @@ support_lib = static_library(
   'terminal.cpp',
   'text.cpp',
   cpp_args: '-DGRADER_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [base_dep, toml_dep, dependency('libxxhash'), headers['usual']],
+  dependencies: [base_dep, toml_dep, icu_dep, dependency('libxxhash'), headers['usual']],
 )
 support_dep = declare_dependency(link_with: support_lib, dependencies: base_dep)
 unit_tests += files(
   'cpp_lexer_test.cpp',
   'csv_test.cpp',
+  'encoding_test.cpp',
   'properties_test.cpp',
   'support_test.cpp',
 )

@@ -12,7 +12,7 @@ namespace {
 std::string random_text(Random& random, std::u32string_view alphabet) {
   std::string text;
   for (uint64_t left = random.below(9); left > 0; --left)
-    append_utf8(text, alphabet[random.below(alphabet.size())]);
+    text += utf8_of(alphabet.substr(random.below(alphabet.size()), 1));
   return text;
 }
 
@@ -43,12 +43,10 @@ TEST_CASE("any table reads back as it was written, and none of its cells is a fo
 }
 
 TEST_CASE("any text survives every Unicode encoding") {
-  using Charset = Encoding::Charset;
   Random random(2);
   for (int trial = 0; trial < 1000; ++trial) {
     const std::string text = "a" + random_text(random, U"a \né€中\U0001F600\uFFFD");
-    for (const Charset charset : {Charset::kUtf8, Charset::kUtf16Le, Charset::kUtf16Be,
-                                  Charset::kUtf32Le, Charset::kUtf32Be}) {
+    for (const char* charset : {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
       CHECK(decode_text(from_utf8(replace_all(text, "\n", "\r\n"), {charset, true})) == text);
     }
   }

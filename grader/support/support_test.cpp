@@ -3,7 +3,6 @@
 #include <atomic>
 
 #include "support/cache.h"
-#include "support/encoding.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/process.h"
@@ -13,21 +12,10 @@
 namespace grader {
 namespace {
 
-using Charset = Encoding::Charset;
 using Limit = ProcessResult::Limit;
 
 ProcessResult shell(const std::string& script, const ProcessLimits& limits = {}) {
   return run_process({.arguments = {"sh", "-c", script}, .input = "typed", .limits = limits});
-}
-
-TEST_CASE("text reads the same in every encoding") {
-  for (const Charset charset : {Charset::kUtf8, Charset::kUtf16Le, Charset::kUtf16Be}) {
-    for (const bool mark : {false, true}) {
-      CHECK(decode_text(from_utf8("Zoë 李 😀\r\nb\rc\n", {charset, mark})) == "Zoë 李 😀\nb\nc\n");
-    }
-  }
-  CHECK(decode_text("Zo\xEB \x80") == "Zoë €");
-  CHECK(decode_text(from_utf8("é", {Charset::kUtf32Le, true})) == "é");
 }
 
 TEST_CASE("writing replaces a file whole, through a link, and keeps its mode") {

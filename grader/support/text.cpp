@@ -127,12 +127,12 @@ std::string escape_html(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char32_t code : code_points(text)) {
+  std::u32string codes = code_points(text);
+  for (char32_t& code : codes) {
     const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-    append_utf8(shown, control && code != '\n' && code != '\t' ? 0xFFFD : code);
+    if (control && code != '\n' && code != '\t') code = 0xFFFD;
   }
-  return shown;
+  return utf8_of(codes);
 }
 
 std::string nearest_name(std::string_view typed, const std::vector<std::string>& candidates) {

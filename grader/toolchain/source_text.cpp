@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "support/cpp_lexer.h"
 #include "support/encoding.h"
 
 namespace grader {
@@ -38,53 +39,36 @@ constexpr std::array<LookAlike, 17> kLookAlikes = {{
 std::u32string ascii_for(char32_t code) {
   constexpr char32_t kFullWidthOffset = 0xFF01 - U'!';
   if (code >= 0xFF01 && code <= 0xFF5E) return {static_cast<char32_t>(code - kFullWidthOffset)};
-  if (code < U' ' || code > U'~') {
-    for (const LookAlike& look_alike : kLookAlikes) {
-      if (look_alike.characters.find(code) != std::u32string_view::npos) {
-        return std::u32string(look_alike.ascii);
-      }
-    }
+  if (code >= U' ' && code <= U'~') return {code};
+  for (const auto& [characters, ascii] : kLookAlikes) {
+    if (characters.find(code) != std::u32string_view::npos) return std::u32string(ascii);
   }
   return {code};
-}
-
-// Where the literal that opens at `start` closes; a quote that is never closed opens nothing.
-size_t closing_quote(std::u32string_view text, size_t start) {
-  const std::u32string quote = ascii_for(text[start]);
-  const bool curly = quote[0] != text[start];
-  for (size_t i = start + 1; i < text.size() && text[i] != U'\n'; ++i) {
-    if (text[i] == quote[0] || (curly && ascii_for(text[i]) == quote)) return i;
-    if (text[i] == U'\\') ++i;
-  }
-  return start;
 }
 
 }  // namespace
 
 std::string clean_source(std::string_view saved) {
   const std::u32string codes = code_points(decode_text(saved));
-  std::string clean;
-  const auto keep = [&](std::u32string_view text) {
-    for (const char32_t code : text) append_utf8(clean, code);
-  };
-  for (std::u32string_view rest = codes; !rest.empty();) {
-    size_t length = 1;
-    if (rest.starts_with(U"//") || rest.starts_with(U"/*")) {
-      const std::u32string_view close = rest[1] == U'/' ? U"\n" : U"*/";
-      length = std::min(rest.find(close, 2), rest.size() - close.size()) + close.size();
-      keep(rest.substr(0, length));
-    } else {
-      const std::u32string ascii = ascii_for(rest[0]);
-      keep(ascii);
-      if (const size_t end = ascii == U"\"" || ascii == U"'" ? closing_quote(rest, 0) : 0) {
-        keep(rest.substr(1, end - 1));
-        keep(ascii);
-        length = end + 1;
-      }
-    }
-    rest.remove_prefix(length);
+  // The lexer gets one byte for each character. Curly quotes may close only what one of them opens.
+  std::string as_typed, straightened;
+  for (const char32_t code : codes) {
+    const std::u32string ascii = ascii_for(code);
+    as_typed += code < 0x80 ? static_cast<char>(code) : '@';
+    straightened += ascii == U"\"" || ascii == U"'" ? static_cast<char>(ascii[0]) : as_typed.back();
   }
-  return clean;
+  std::u32string clean;
+  for (size_t start = 0, end = 0; start < codes.size(); start = end) {
+    const std::string_view text = codes[start] < 0x80 ? as_typed : straightened;
+    const CppToken token = first_cpp_token(text.substr(start));
+    end = start + token.text.size();
+    for (size_t at = start; at < end; ++at) {
+      const bool is_quoted = token.kind == CppToken::Kind::kLiteral && at > start && at + 1 < end;
+      const bool is_kept = is_quoted || token.kind == CppToken::Kind::kComment;
+      clean += is_kept ? codes.substr(at, 1) : ascii_for(codes[at]);
+    }
+  }
+  return utf8_of(clean);
 }
 
 }  // namespace grader

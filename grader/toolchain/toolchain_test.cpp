@@ -148,7 +148,7 @@ TEST_CASE("ptxas gives the resources of an entry") {
 
 TEST_CASE("a file compiles the same however it was saved") {
   const std::string saved = replace_all(replace_all(kCopy, "\n", "\r\n"), " ", "\u00A0");
-  for (const auto charset : {Encoding::Charset::kUtf16Le, Encoding::Charset::kWindows1252}) {
+  for (const char* charset : {"UTF-16LE", "windows-1252"}) {
     CHECK(compile(clean_source(from_utf8(saved, {charset}))).ptx == compile(kCopy).ptx);
   }
 }
@@ -158,6 +158,8 @@ TEST_CASE("look-alikes are mended in code but not in strings or comments") {
   CHECK(clean_source("f(\"a – “b”\", '\"', 1\u00A0); // it’s\n") ==
         "f(\"a – “b”\", '\"', 1 ); // it’s\n");
   CHECK(clean_source("/* \" */\u00A0x /*") == "/* \" */ x /*");
+  CHECK(clean_source("f(“http://a–b”, \"c”);") == "f(\"http://a–b\", \"c\");");
+  CHECK(clean_source("1'0 – 2'0; R\"(\" –\n–)\" –") == "1'0 - 2'0; R\"(\" –\n–)\" -");
 }
 
 TEST_CASE("a compiler that crashes is not taken for a file that does not compile") {

@@ -145,12 +145,12 @@ TEST_CASE_FIXTURE(Learner, "an endless loop is over the limit, and is named") {
 TEST_CASE_FIXTURE(Learner, "a file grades the same however it was saved") {
   const json clean = check(kTranspose);
   CHECK(clean["score"] == 100);
-  for (const std::string& text : {"\xEF\xBB\xBF" + edited("\n", "\r\n"),
-                                  from_utf8(kTranspose, {Encoding::Charset::kUtf16Le, true}),
-                                  edited("[33];",
-                                         "[33];  // Gr\xF6\xDF"
-                                         "e"),
-                                  edited("  ", "\xC2\xA0\xC2\xA0")}) {
+  for (const std::string& text :
+       {"\xEF\xBB\xBF" + edited("\n", "\r\n"), from_utf8(kTranspose, {"UTF-16LE", true}),
+        edited("[33];",
+               "[33];  // Gr\xF6\xDF"
+               "e"),
+        edited("  ", "\xC2\xA0\xC2\xA0")}) {
     CHECK(check(text) == clean);
   }
   const json with_main = check(
