@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <clocale>
+#include <cstring>
 #include <fstream>
 #include <memory>
 #include <set>
@@ -66,13 +67,24 @@ void spend_bytes(UnpackBudget& budget, uint64_t bytes) {
   spend(budget.bytes, bytes, "expands beyond the limit");
 }
 
-// Returns false when the name cannot be a file's. Any other failure is the machine's.
+Error cannot_unpack(const fs::path& path, int code) {
+  return Error{fmt::format("cannot unpack into {}: {}", path.string(), std::strerror(code))};
+}
+
+// Returns false when the name cannot be a file's. Any other failure is the machine's, and must not
+// pass for work that was never handed in.
 bool save_entry(const Archive& reader, const fs::path& target, uint64_t most,
                 UnpackBudget& budget) {
+  static const std::set<int> faults_of_name = {ENAMETOOLONG, ENOTDIR, EISDIR,
+                                               EEXIST,       EINVAL,  EILSEQ};
   std::error_code error;
   fs::create_directories(target.parent_path(), error);
   std::ofstream file(target, std::ios::binary);
-  if (!file && errno != ENOSPC && errno != EDQUOT) return false;
+  if (!file) {
+    const int cause = error ? error.value() : errno;
+    if (faults_of_name.contains(cause)) return false;
+    throw cannot_unpack(target, cause);
+  }
   std::array<char, 1 << 16> chunk;
   for (uint64_t saved = 0; saved <= most;) {
     const la_ssize_t count = archive_read_data(reader.get(), chunk.data(), chunk.size());
@@ -82,11 +94,11 @@ bool save_entry(const Archive& reader, const fs::path& target, uint64_t most,
       throw damage(reader);
     }
     spend_bytes(budget, count);
-    file.write(chunk.data(), count);
+    if (!file.write(chunk.data(), count)) throw cannot_unpack(target, errno);
     saved += count;
   }
-  if (!file.flush())
-    throw Error("the disk is too full to unpack into " + target.parent_path().string());
+  file.close();
+  if (!file) throw cannot_unpack(target, errno);
   return true;
 }
 
@@ -113,7 +125,9 @@ std::vector<std::string> unpack(const fs::path& archive, const fs::path& folder,
                                 UnpackBudget& budget) {
   const Utf8Locale locale;
   const Archive reader = open_archive(archive);
-  fs::create_directories(folder);
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw cannot_unpack(folder, error.value());
   std::vector<std::string> refused;
   archive_entry* entry = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
@@ -137,8 +151,7 @@ std::vector<std::string> unpack(const fs::path& archive, const fs::path& folder,
     } else if (std::any_of(parts.begin(), parts.end(), is_clutter)) {
       if (!is_zip) spend_bytes(budget, std::min(size, most));
     } else if (archive_entry_filetype(entry) == AE_IFDIR || name.ends_with('/')) {
-      std::error_code reported_for_its_files;
-      fs::create_directories(folder / name, reported_for_its_files);
+      fs::create_directories(folder / name, error);  // A failure is reported for its files.
     } else if (archive_entry_filetype(entry) != AE_IFREG ||
                archive_entry_hardlink(entry) != nullptr) {
       refused.push_back(fmt::format("'{}' is a link or a device, so it was left out", name));
@@ -154,7 +167,10 @@ void write_zip(const fs::path& folder, const fs::path& zip) {
   const ScratchFolder scratch;
   const Archive writer(archive_write_new(), archive_write_free);
   const auto require = [&](bool done) {
-    if (!done) throw Error(fmt::format("cannot write {}: {}", zip.string(), damage(writer).what()));
+    if (done) return;
+    const char* cause = std::strerror(archive_errno(writer.get()));
+    throw Error(
+        fmt::format("cannot make {} in {}: {}", zip.string(), scratch.path().string(), cause));
   };
   archive_write_set_format_zip(writer.get());
   require(archive_write_open_filename(writer.get(), (scratch / "zip").c_str()) == ARCHIVE_OK);

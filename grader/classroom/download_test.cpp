@@ -8,6 +8,7 @@
 #include "classroom/matching.h"
 #include "classroom/similarity.h"
 #include "support/text.h"
+#include "testing/full_disk.h"
 
 namespace grader {
 namespace {
@@ -177,6 +178,19 @@ TEST_CASE("an archive that expands too far is refused") {
   for (UnpackBudget budget : {UnpackBudget{2 << 20, 9}, UnpackBudget{9 << 20, 1}}) {
     CHECK_THROWS_AS(unpack(folder / "a.tgz", folder / "out", budget), OverBudget);
   }
+}
+
+TEST_CASE("a full disk stops the unpacking of a class, while an impossible name costs one file") {
+  Class handed(Files{{"ana/notes.md", ""}});
+  write_tar(handed.folder / "ana/a.tgz", {{"transpose.cu", transpose()},
+                                          {"transpose.cu/b.cu", "x"},
+                                          {std::string(300, 'c') + "/d.cu", "x"}});
+  CHECK(failure_with_room_for(8, [&] { handed.open(); }) == kNoRoom);
+  CHECK(failure_with_room_for(
+            8, [&] { write_zip(handed.folder.path(), handed.folder / "a.zip"); }) == kNoRoom);
+  CHECK_FALSE(fs::exists(handed.folder / "a.zip"));
+  CHECK(handed.chosen() == "ana=a.tgz/transpose.cu; ");
+  CHECK(handed.notices.size() == 2);
 }
 
 TEST_CASE("a zip keeps names in any script, and may wrap the class in a folder") {

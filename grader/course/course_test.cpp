@@ -7,6 +7,7 @@
 #include "support/files.h"
 #include "support/parallel.h"
 #include "support/text.h"
+#include "testing/full_disk.h"
 
 namespace grader {
 namespace {
@@ -123,6 +124,32 @@ TEST_CASE_FIXTURE(SmallCourse, "progress survives a cut-off write and many write
   CHECK(work.progress()["shift"].best_score == 100);
   CHECK(work.progress()["add"].hints_seen == 2);
   CHECK(work.next_exercise(&course.exercise("add"))->name == "scale");
+}
+
+TEST_CASE_FIXTURE(SmallCourse, "a full disk leaves nothing that passes for work or a backup") {
+  const Workspace work(course);
+  const Exercise &scale = course.exercise("scale"), &add = course.exercise("add");
+  const fs::path own = work.open(add);
+  work.record_opened(add);
+  for (const rlim_t room : {0, 4}) {
+    CHECK(failure_with_room_for(room, [&] { (void)work.open(scale); }) == kNoRoom);
+    CHECK_FALSE(work.find(scale));
+    CHECK(failure_with_room_for(room, [&] { (void)work.back_up(own); }) == kNoRoom);
+    CHECK(fs::is_empty(work.folder() / ".grader/backups"));
+  }
+  CHECK(read_file(work.open(scale)) == "skeleton");
+}
+
+TEST_CASE_FIXTURE(SmallCourse,
+                  "a score that is cut short fails with its cause, and harms no other") {
+  const Workspace work(course);
+  const Exercise& add = course.exercise("add");
+  work.record_score(add, 5);
+  const rlim_t room = fs::file_size(work.folder() / ".grader/progress") + 14;
+  CHECK(failure_with_room_for(room, [&] { work.record_score(add, 75); }) == kNoRoom);
+  CHECK(work.progress()["add"].best_score == 5);
+  work.record_score(add, 60);
+  CHECK(work.progress()["add"].best_score == 60);
 }
 
 TEST_CASE_FIXTURE(SmallCourse, "progress of a newer format is refused, and left as it is") {

@@ -50,10 +50,13 @@ void ProgressLog::append(const Entry& entry) const {
   // Starting on a new line keeps this entry apart from one that was cut short.
   const std::string line =
       fmt::format("\n{} {} {} {} ;", kProgressFormat, entry.exercise, entry.field, entry.value);
-  const Descriptor file(open(file_.c_str(), O_CREAT | O_APPEND | O_WRONLY | O_CLOEXEC, 0666));
-  if (!file || write(file.get(), line.data(), line.size()) != std::ssize(line)) {
+  Descriptor file(open(file_.c_str(), O_CREAT | O_APPEND | O_WRONLY | O_CLOEXEC, 0666));
+  // A write that is cut short gives no cause; the next one does.
+  ssize_t written = file ? 0 : -1;
+  while (written >= 0 && written < std::ssize(line))
+    written = write(file.get(), line.data(), line.size());
+  if (written < 0 || !file.close())
     throw Error(fmt::format("cannot write {}: {}", file_.string(), std::strerror(errno)));
-  }
 }
 
 }  // namespace grader

@@ -1,13 +1,11 @@
 #include "course/workspace.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "course/progress_log.h"
-#include "support/descriptor.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/text.h"
@@ -53,16 +51,6 @@ std::string bare_name(const fs::path& file) {
   return name;
 }
 
-// Unlike write_file, leaves alone a file that is already there.
-bool create_new(const fs::path& path, const std::string& bytes) {
-  std::error_code left_to_write_file;
-  fs::create_directories(path.parent_path(), left_to_write_file);
-  const Descriptor claimed(::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666));
-  if (!claimed && errno == EEXIST) return false;
-  write_file(path, bytes);
-  return true;
-}
-
 }  // namespace
 
 Workspace::Workspace(const Course& course, const fs::path& folder)
@@ -105,7 +93,7 @@ fs::path Workspace::open(const Exercise& exercise) const {
   fs::path file = folder_ / exercise.file_name();
   const std::string skeleton = read_file(exercise.skeleton());
   try {
-    create_new(file, skeleton);
+    if (!fs::exists(fs::symlink_status(file))) write_file(file, skeleton);
   } catch (const Error& error) {
     throw Error(fmt::format("{}. Name a folder of your own with --work DIR.", error.what()));
   }
@@ -117,7 +105,9 @@ fs::path Workspace::back_up(const fs::path& file) const {
   for (int number = 1;; ++number) {
     fs::path copy =
         state_folder() / "backups" / fmt::format("{}.{}.bak", file.filename().string(), number);
-    if (create_new(copy, bytes)) return copy;
+    if (fs::exists(copy)) continue;
+    write_file(copy, bytes);
+    return copy;
   }
 }
 

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "support/text.h"
+#include "testing/full_disk.h"
 #include "testing/run_grader.h"
 
 namespace grader {
@@ -48,6 +49,23 @@ TEST_CASE(
   const ProcessResult again = desk.exam({"take", paper, "--again"}, ":finish\n");
   CHECK(contains(again.out, "Kept "));
   CHECK(contains(again.out, "Total: 0 of 7, with 2 still to be marked"));
+}
+
+TEST_CASE("exam take on a full disk gives the cause, and leaves the attempt whole") {
+  const Desk desk;
+  desk.exam({"take", "chunked-scale"}, "2048\n");
+  const fs::path answers = desk.folder / "work/exams/chunked-scale.txt";
+  const std::string saved = read_file(answers);
+  const std::string code(2 * saved.size(), 'x');
+  write_file(desk.folder / "work/exams/chunked-scale-part-1b.cu", code);
+  const std::string take = "exam take chunked-scale --work work --course '" SOURCE_ROOT "'";
+  for (const std::string& command : {take, take + " --again"}) {
+    const ProcessResult result = run_on_full_disk(saved.size(), command, desk.folder.path(), "\n");
+    CHECK(result.exit_code == 2);
+    CHECK(contains(result.out, kNoRoom));
+    CHECK(read_file(answers) == saved);
+    CHECK(read_file(desk.folder / "work/exams/chunked-scale-part-1b.cu") == code);
+  }
 }
 
 TEST_CASE("exam take marks the code file that the student edited") {

@@ -15,11 +15,11 @@ SavedAttempt::SavedAttempt(const exam::Paper& paper, const Workspace& work)
 void SavedAttempt::start_afresh() const {
   std::vector<fs::path> files = {file_};
   for (const Part* part : paper_.parts()) files.push_back(code_file(*part));
-  for (const fs::path& file : files) {
-    if (!fs::exists(file)) continue;
+  std::erase_if(files, [](const fs::path& file) { return !fs::exists(file); });
+  for (const fs::path& file : files)
     fmt::print("Kept {} as {}\n", file.filename().string(), work_.back_up(file).string());
-    fs::remove(file);
-  }
+  // Only now, or a backup that fails would leave half an attempt.
+  for (const fs::path& file : files) fs::remove(file);
 }
 
 void SavedAttempt::open() {

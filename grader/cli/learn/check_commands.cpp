@@ -1,6 +1,8 @@
 // grader check, and grader --all for one's own work.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "cli/learn/desk.h"
 #include "report/names.h"
 #include "support/error.h"
@@ -91,7 +93,7 @@ int check(const Arguments& arguments) {
     fmt::print("These counts follow the {} rules, but the targets and the real mark follow {}.\n",
                name_of(result.profile), name_of(exercise.profile));
   }
-  if (!desk.options.open_cases_only) desk.record(exercise, file, result);
+  if (!desk.options.open_cases_only) warn(desk.record(exercise, file, result));
   if (!arguments.json.empty()) write_file(arguments.json, result_json(result));
   if (arguments.has("--html")) {
     const web::FeedbackOptions options{.sources = view.sources, .list_source = true};
@@ -119,13 +121,14 @@ std::string reason(const ExerciseResult& result) {
   return result.message.substr(0, result.message.find('\n'));
 }
 
-ExerciseResult check_own(const Desk& desk, const Exercise& exercise, std::string& source) {
+ExerciseResult check_own(const Desk& desk, const Exercise& exercise, std::string& source,
+                         std::string& warning) {
   try {
     const fs::path file = desk.workspace.file_to_grade(exercise);
     const Submission submission = read_submission(file);
     source = submission.text;
     ExerciseResult result = check_submission(exercise, submission, desk.options);
-    desk.record_if_best(exercise, file, result);
+    warning = desk.record(exercise, file, result, Desk::Keep::kOnlyBest);
     return result;
   } catch (const Error& error) {
     return {.exercise = exercise.name,
@@ -143,10 +146,11 @@ int check_all(const Arguments& arguments) {
   std::vector<ExerciseResult> results(exercises.size());
   std::vector<std::string> sources(exercises.size());
   std::vector<std::string> on_gpu(exercises.size());
+  std::vector<std::string> warnings(exercises.size());
   {
     ProgressBar bar("Grading", exercises.size());
     parallel_for(exercises.size(), arguments.jobs, [&](size_t i) {
-      results[i] = check_own(desk, *exercises[i], sources[i]);
+      results[i] = check_own(desk, *exercises[i], sources[i], warnings[i]);
       if (arguments.gpu && results[i].status == Status::kPassed) {
         const Submission answer = read_submission(desk.workspace.file_to_grade(*exercises[i]));
         on_gpu[i] = "GPU: " + gpu_summary(check_on_gpu(*exercises[i], answer, GpuWork::kBenchmarks,
@@ -169,9 +173,8 @@ int check_all(const Arguments& arguments) {
              with_commas(marks), with_commas(results.size() * kFullMarks), complete,
              counted(results.size(), "exercise"),
              not_graded > 0 ? fmt::format("; {} not graded", not_graded) : "");
-  if (!arguments.json.empty()) {
-    write_file(arguments.json, student_json("me", results));
-  }
+  for (const std::string& warning : std::set(warnings.begin(), warnings.end())) warn(warning);
+  if (!arguments.json.empty()) write_file(arguments.json, student_json("me", results));
   if (arguments.has("--html"))
     write_file(arguments.value("--html"), web::report_page(results, sources));
   return not_graded > 0 ? kExitError : kExitOk;

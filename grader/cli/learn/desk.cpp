@@ -22,12 +22,11 @@ bool lies_under(const fs::path& path, const fs::path& folder) {
 }
 
 // Feedback and hints are still worth having where progress cannot be kept.
-void try_to_save(const std::function<void()>& save) {
-  try {
-    save();
-  } catch (const Error& error) {
-    fmt::print(stderr, "Your progress was not saved: {}\n", printable(error.what()));
-  }
+std::string try_to_save(std::string_view what, const std::function<void()>& save) try {
+  save();
+  return "";
+} catch (const std::runtime_error& error) {
+  return fmt::format("Your {} was not saved: {}\n", what, printable(error.what()));
 }
 
 }  // namespace
@@ -59,26 +58,21 @@ std::string Desk::markdown(const std::string& text) const {
   return markdown_to_terminal(text, {.width = view().width, .colour = colours.enabled()});
 }
 
-void Desk::record(const Exercise& exercise, const fs::path& file,
-                  const ExerciseResult& result) const {
+std::string Desk::record(const Exercise& exercise, const fs::path& file,
+                         const ExerciseResult& result, Keep keep) const {
   if (!result.score || result.profile != exercise.profile ||
       lies_under(file, course.root / "solutions"))
-    return;
-  try_to_save([&] { workspace.record_score(exercise, *result.score); });
-}
-
-void Desk::record_if_best(const Exercise& exercise, const fs::path& file,
-                          const ExerciseResult& result) const {
-  if (result.score.value_or(0) == 0) return;
-  try_to_save([&] {
-    if (result.score > workspace.progress()[exercise.name].best_score)
-      record(exercise, file, result);
+    return "";
+  return try_to_save("score", [&] {
+    if (keep == Keep::kAny ||
+        *result.score > workspace.progress()[exercise.name].best_score.value_or(0))
+      workspace.record_score(exercise, *result.score);
   });
 }
 
 fs::path Desk::open(const Exercise& exercise) const {
   fs::path file = workspace.open(exercise);
-  try_to_save([&] { workspace.record_opened(exercise); });
+  warn(try_to_save("progress", [&] { workspace.record_opened(exercise); }));
   return file;
 }
 
@@ -91,7 +85,8 @@ std::string Desk::next_hint(const Exercise& exercise) const {
     text += colours.bold(fmt::format("Hint {} of {} for {}", i + 1, total, exercise.name)) + '\n';
     text += markdown(exercise.hints[i]) + '\n';
   }
-  if (shown > seen) try_to_save([&] { workspace.record_hints_seen(exercise, shown); });
+  if (shown > seen)
+    warn(try_to_save("progress", [&] { workspace.record_hints_seen(exercise, shown); }));
   if (shown < total) return text;
   text += total == 0 ? exercise.name + " has no hints." : "That was the last hint.";
   if (fs::exists(exercise.reference()))
@@ -117,6 +112,11 @@ std::string Desk::listing(const std::vector<const Exercise*>& exercises) const {
     for (std::vector<std::string>& row : rows) row.pop_back();
   }
   return format_table(rows, "llrl");
+}
+
+void warn(const std::string& text) {
+  std::fflush(stdout);
+  std::fputs(text.c_str(), stderr);
 }
 
 Submission read_submission(const fs::path& file) {

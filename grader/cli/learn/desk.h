@@ -17,11 +17,12 @@ struct Desk {
   [[nodiscard]] const Exercise& exercise(const Arguments& arguments) const;
   [[nodiscard]] TerminalView view(const Submission& submission = {}) const;
   [[nodiscard]] std::string markdown(const std::string& text) const;
-  // Keeps the score, unless it is not the learner's own or not the real mark.
-  void record(const Exercise& exercise, const fs::path& file, const ExerciseResult& result) const;
-  // An untouched skeleton is no attempt, and must not become the current exercise.
-  void record_if_best(const Exercise& exercise, const fs::path& file,
-                      const ExerciseResult& result) const;
+  // Among all of one's work, an untouched skeleton must not become the current exercise.
+  enum class Keep { kAny, kOnlyBest };
+  // Keeps the score, unless it is not the learner's own or not the real mark. If that fails,
+  // returns what to warn of once the mark has been shown.
+  [[nodiscard]] std::string record(const Exercise& exercise, const fs::path& file,
+                                   const ExerciseResult& result, Keep keep = Keep::kAny) const;
   // Makes it the current exercise, and returns the learner's file.
   [[nodiscard]] fs::path open(const Exercise& exercise) const;
   // Shows the hints seen so far and one more.
@@ -34,6 +35,8 @@ struct Desk {
   CheckOptions options;
 };
 
+// On standard error, below all that has been printed.
+void warn(const std::string& text);
 Submission read_submission(const fs::path& file);
 // Relative, when it lies under the current folder.
 std::string shown_path(const fs::path& path);

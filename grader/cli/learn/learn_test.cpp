@@ -9,6 +9,7 @@
 #include "support/descriptor.h"
 #include "support/encoding.h"
 #include "support/text.h"
+#include "testing/full_disk.h"
 #include "testing/run_grader.h"
 
 namespace grader {
@@ -186,6 +187,22 @@ TEST_CASE_FIXTURE(Learner, "progress from a newer grader is left alone, and cost
   CHECK(has(run({"--all"}).out, "passed, 100/100"));
   CHECK(run({"list"}).exit_code == 2);
   CHECK(read_file(root / "work/.grader/progress") == newer);
+}
+
+TEST_CASE_FIXTURE(Learner, "a score that cannot be saved is shown, and then the cause") {
+  // The log lies just under the limit on a file's size, which leaves compilers their room.
+  constexpr size_t kRoom = 32 << 20;
+  write_file(own_file, kTranspose);
+  for (const std::string command : {"check transpose", "--all", "watch"}) {
+    write_file(root / "work/.grader/progress", std::string(kRoom - 5, ' '));
+    const ProcessResult result = run_on_full_disk(kRoom, command + " --course .", root.path(), "q");
+    CAPTURE(result.out);
+    CHECK(result.exit_code == 0);
+    const size_t warning = result.out.find("Your score was not saved: cannot write");
+    REQUIRE(warning != kNowhere);
+    CHECK(result.out.find("passed, 100/100") < warning);
+    CHECK(has(result.out.substr(warning), kNoRoom));
+  }
 }
 
 TEST_CASE_FIXTURE(Learner, "--all grades skeletons and references, and exits 0 either way") {

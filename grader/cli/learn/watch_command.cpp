@@ -18,7 +18,7 @@ namespace {
 constexpr int kPollMilliseconds = 25;
 
 volatile std::sig_atomic_t interrupted = 0;
-volatile std::sig_atomic_t resumed = 0;  // After Ctrl+Z, for which the shell resets the terminal.
+volatile std::sig_atomic_t continued = 0;  // After Ctrl+Z, for which the shell resets the terminal.
 
 // Delivers keys as they are pressed, and restores the terminal however the watch ends.
 class Keyboard {
@@ -26,7 +26,7 @@ class Keyboard {
   Keyboard() : is_terminal_(tcgetattr(STDIN_FILENO, &saved_) == 0) {
     for (const int number : {SIGINT, SIGTERM, SIGHUP})
       std::signal(number, [](int) { interrupted = 1; });
-    std::signal(SIGCONT, [](int) { resumed = 1; });
+    std::signal(SIGCONT, [](int) { continued = 1; });
     take_terminal();
   }
   Keyboard(const Keyboard&) = delete;
@@ -37,7 +37,7 @@ class Keyboard {
 
   // Waits a moment; 0 when no key came.
   char key() {
-    if (resumed != 0) take_terminal();
+    if (continued != 0) take_terminal();
     pollfd input{at_end_ ? -1 : STDIN_FILENO, POLLIN, 0};
     char pressed = 0;
     if (poll(&input, 1, kPollMilliseconds) > 0 && read(STDIN_FILENO, &pressed, 1) != 1)
@@ -49,7 +49,7 @@ class Keyboard {
 
  private:
   void take_terminal() const {
-    resumed = 0;
+    continued = 0;
     termios raw = saved_;
     raw.c_lflag &= ~(ICANON | ECHO);
     if (is_terminal_) tcsetattr(STDIN_FILENO, TCSANOW, &raw);
@@ -87,9 +87,9 @@ class Watch {
   void start(const Exercise& exercise) {
     abandon_check();
     exercise_ = &exercise;
+    clear_screen();
     file_ = desk_.open(exercise);
     submission_.reset();
-    clear_screen();
     fmt::print("{}\n", desk_.markdown(read_text(exercise.statement())));
     is_first_check_ = true;
   }
@@ -126,7 +126,7 @@ class Watch {
     if (!is_first_check_) clear_screen();
     is_first_check_ = false;
     fmt::print("{}", desk_.view(*submission_).result(result));
-    desk_.record(*exercise_, file_, result);
+    warn(desk_.record(*exercise_, file_, result));
     if (result.full_marks())
       fmt::print("\n{}\n", desk_.colours.green("Full marks. Press n for the next exercise."));
     prompt();
