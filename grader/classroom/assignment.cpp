@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <functional>
+#include <set>
 
 #include "exam/bank.h"
 #include "support/cache.h"
@@ -84,13 +85,11 @@ LatePolicy read_late_policy(const Setting& late) {
 }  // namespace
 
 std::vector<std::string> names_of(const Student& student) {
-  std::vector<std::string> names = student.logins;
-  names.insert(names.end(), {student.id, student.name, student.system_id});
-  std::erase(names, "");
-  for (std::string& name : names) name = lower_case(name);
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
+  std::set<std::string> names = {lower_case(student.id), lower_case(student.name),
+                                 lower_case(student.system_id)};
+  for (const std::string& login : student.logins) names.insert(lower_case(login));
+  names.erase("");
+  return {names.begin(), names.end()};
 }
 
 const LatePolicy::Extension* LatePolicy::extension_for(const Student& student) const {

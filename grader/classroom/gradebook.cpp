@@ -94,7 +94,6 @@ Gradebook::Gradebook(const fs::path& file, const Assignment& assignment)
 
 std::vector<std::string> Gradebook::filled_columns() const {
   std::vector<std::string> titles;
-  titles.reserve(targets_.size());
   for (const Target& target : targets_)
     titles.push_back(title_in(roster_.headings()[target.column]));
   return titles;
@@ -158,9 +157,8 @@ std::string Gradebook::filled(const ClassRecord& record, const MarksTable& marks
       }
       const std::string value =
           spelled(*mark.value * maximum(target, row).value_or(out_of) / out_of);
-      if (!row[target.column].empty() &&
-          exam::parse_points(row[target.column]) != exam::parse_points(value) &&
-          exam::parse_points(row[target.column])) {
+      const std::optional<double> before = exam::parse_points(row[target.column]);
+      if (before && before != exam::parse_points(value)) {
         notices.push_back(
             {record.students[student].who.id, "",
              fmt::format("had {} in the gradebook, which becomes {}", row[target.column], value)});

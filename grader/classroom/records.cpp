@@ -81,7 +81,6 @@ void OutcomeStore::save(const std::string& key, const Outcome& outcome) const {
 
 std::vector<Student> ClassRecord::people() const {
   std::vector<Student> all;
-  all.reserve(students.size());
   for (const StudentRecord& student : students) all.push_back(student.who);
   return all;
 }

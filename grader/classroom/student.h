@@ -1,10 +1,10 @@
 // Who handed in what, whichever system it came from.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "classroom/moment.h"
@@ -17,10 +17,7 @@ struct Notice {
   std::string item;     // An exercise or paper; may be empty.
   std::string text;
 
-  bool operator==(const Notice&) const = default;
-  bool operator<(const Notice& other) const {
-    return std::tie(student, item, text) < std::tie(other.student, other.item, other.text);
-  }
+  auto operator<=>(const Notice&) const = default;
 };
 
 using Notices = std::vector<Notice>;

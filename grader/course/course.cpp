@@ -12,16 +12,6 @@
 namespace grader {
 namespace {
 
-std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(folder, absent)) {
-    if (!entry.path().filename().string().starts_with('.')) paths.push_back(entry.path());
-  }
-  std::sort(paths.begin(), paths.end());
-  return paths;
-}
-
 Lecture load_lecture(const fs::path& file) {
   Lecture lecture{lecture_number(file.stem()), file.stem(), file.stem(), file};
   const std::string text = '\n' + read_text(file);
@@ -62,7 +52,6 @@ const Exercise& Course::exercise(const std::string& name) const {
 
 std::vector<const Exercise*> Course::select(const std::vector<std::string>& names) const {
   std::vector<const Exercise*> chosen;
-  chosen.reserve(names.empty() ? exercises.size() : names.size());
   for (const std::string& name : names) chosen.push_back(&exercise(name));
   if (names.empty()) {
     if (!broken.empty()) throw Error(broken.begin()->second);
@@ -84,12 +73,12 @@ Course load_course(const fs::path& root) {
   if (!fs::is_directory(course.root / "exercises")) {
     throw Error(fmt::format("{} is not a course: it has no folder named exercises", root.string()));
   }
-  for (const fs::path& file : entries_of(course.root / "lectures")) {
+  for (const fs::path& file : visible_entries(course.root / "lectures")) {
     if (file.extension() == ".md" && lecture_number(file.stem()) > 0)
       course.lectures.push_back(load_lecture(file));
   }
-  for (const fs::path& lecture_folder : entries_of(course.root / "exercises")) {
-    for (const fs::path& folder : entries_of(lecture_folder)) {
+  for (const fs::path& lecture_folder : visible_entries(course.root / "exercises")) {
+    for (const fs::path& folder : visible_entries(lecture_folder)) {
       if (fs::is_directory(folder) && fs::exists(folder / "exercise.toml"))
         add_exercise(course, folder);
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "report/names.h"
 #include "support/error.h"
@@ -111,14 +112,16 @@ std::vector<fs::path> Exercise::test_files() const {
 }
 
 std::vector<fs::path> Exercise::variants() const {
-  std::vector<fs::path> files;
-  std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(solution_folder / "variants", absent)) {
-    const bool is_dot_file = entry.path().filename().string().starts_with('.');
-    if (entry.path().extension() == ".cu" && !is_dot_file) files.push_back(entry.path());
-  }
-  std::sort(files.begin(), files.end());
+  std::vector<fs::path> files = visible_entries(solution_folder / "variants");
+  std::erase_if(files, [](const fs::path& file) { return file.extension() != ".cu"; });
   return files;
+}
+
+std::vector<fs::path> visible_entries(const fs::path& folder) {
+  std::error_code absent;
+  std::set<fs::path> paths(fs::directory_iterator(folder, absent), {});
+  std::erase_if(paths, [](const fs::path& it) { return it.filename().string().starts_with('.'); });
+  return {paths.begin(), paths.end()};
 }
 
 int lecture_number(const std::string& stem) {

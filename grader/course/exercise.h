@@ -63,6 +63,9 @@ struct Exercise {
   [[nodiscard]] std::vector<std::filesystem::path> variants() const;
 };
 
+// In order of name, without those that start with a dot. Empty where there is no such folder.
+std::vector<std::filesystem::path> visible_entries(const std::filesystem::path& folder);
+
 // 7 for "07-bank-conflicts"; 0 for a name that starts with no number.
 int lecture_number(const std::string& stem);
 

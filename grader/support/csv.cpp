@@ -121,7 +121,6 @@ std::string csv_cell(std::string_view text, char separator) {
 
 std::string csv_line(const std::vector<std::string>& cells, char separator) {
   std::vector<std::string> written;
-  written.reserve(cells.size());
   for (const std::string& cell : cells) written.push_back(csv_cell(cell, separator));
   return join(written, {&separator, 1}) + "\n";
 }
