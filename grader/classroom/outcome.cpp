@@ -63,7 +63,7 @@ std::string figures_of(const ExerciseResult& result) {
   if (racy != result.launches.end()) drawn.push_back(pictures::draw_race(*racy->first_race()));
   if (result.output_map) drawn.push_back(pictures::draw_output_map(*result.output_map));
   std::string html;
-  for (const pictures::Picture& picture : drawn) html += pictures::figure_html(picture);
+  for (const pictures::Picture& picture : drawn) html += pictures::figure_html(picture).str();
   return html;
 }
 

@@ -26,7 +26,9 @@ std::string class_papers_page(const std::vector<StudentPaper>& papers);
 std::string feedback_page(const Paper& paper, const MarkedPaper& marks, const std::string& student);
 
 // For HtmlOptions::render_code: draws a `space-time` block as SVG, and declines any other.
-std::optional<std::string> draw_space_time(const CodeBlock& block);
+std::optional<Html> draw_space_time(const CodeBlock& block);
+
+Html points_note(double points);
 
 // All of exams/ is key, so a students' copy leaves it out and gets these instead: NAME.html and an
 // empty NAME.txt to answer in, for each practice paper.

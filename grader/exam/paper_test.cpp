@@ -92,6 +92,18 @@ TEST_CASE("only the key shows the answers and the seed") {
   CHECK(contains(key_page(paper, ""), "Secret rubric"));
 }
 
+TEST_CASE("the names in a paper stay text on its pages") {
+  Paper paper = make_paper(SmallCourse().bank(), "quiz", 0);
+  paper.variant = "</style><img src=x>";
+  Part& part = paper.sections.at(0).questions.at(0).parts.at(0);
+  part.label = "<img src=x>";
+  part.options = {{"<img src=x>", "An option"}};
+  for (const std::string& page : {paper_page(paper, ""), key_page(paper, "")}) {
+    CHECK_FALSE(contains(page, "<img src=x>"));
+    CHECK(contains(page, "<b>&lt;img src=x&gt;</b>"));
+  }
+}
+
 TEST_CASE("a class is marked against the instructor's seed, and entered marks are kept") {
   const SmallCourse course;
   const Bank bank = course.bank();

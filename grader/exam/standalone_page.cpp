@@ -1,18 +1,15 @@
 #include "exam/standalone_page.h"
 
-#include <fmt/core.h>
-
 #include <cstdint>
 
-#include "markdown/tex_to_text.h"
+#include "html/page.h"
+#include "markdown/markdown.h"
 #include "support/files.h"
-#include "support/installation.h"
 #include "support/text.h"
 
 namespace grader::exam {
 namespace {
 
-constexpr std::string_view kMathsTag = R"(<span class="math)";
 constexpr std::string_view kKatexFolder = "/usr/share/javascript/katex";
 
 std::string base64(std::string_view bytes) {
@@ -30,21 +27,22 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-std::string katex_bundle() {
+Html katex_bundle() {
   const fs::path folder = kKatexFolder;
-  if (!fs::exists(folder / "katex.min.js")) return "";
+  if (!fs::exists(folder / "katex.min.js")) return {};
   std::string style = read_file(folder / "katex.min.css");
   for (size_t at = style.find("@font-face"); at != kNowhere; at = style.find("@font-face")) {
     style.erase(at, style.find('}', at) + 1 - at);
   }
+  Html fonts;
   for (const std::string font : {"Main-Regular", "Math-Italic", "Size1-Regular", "Size2-Regular",
                                  "Size3-Regular", "Size4-Regular"}) {
-    style += fmt::format(
+    fonts += html(
         "@font-face{{font-family:KaTeX_{};font-style:{};src:url(data:font/woff2;base64,{})}}\n",
         font.substr(0, font.find('-')), font.ends_with("Italic") ? "italic" : "normal",
         base64(read_file(folder / "fonts" / ("KaTeX_" + font + ".woff2"))));
   }
-  return fmt::format(R"(<style>{}</style>
+  return html(R"(<style>{}{}</style>
 <script>{}</script>
 <script>
 for (const span of document.querySelectorAll(".math")) {{
@@ -53,53 +51,21 @@ for (const span of document.querySelectorAll(".math")) {{
 }}
 </script>
 )",
-                     style, read_file(folder / "katex.min.js"));
-}
-
-// Each formula reads as plain text until KaTeX has set it.
-std::string with_readable_maths(std::string_view body) {
-  std::string html;
-  for (size_t at = body.find(kMathsTag); at != kNowhere; at = body.find(kMathsTag)) {
-    const size_t start = body.find('>', at);
-    const size_t end = body.find('<', start);
-    const std::string_view escaped = body.substr(start + 1, end - start - 1);
-    std::string tex = replace_all(replace_all(escaped, "&lt;", "<"), "&gt;", ">");
-    tex = replace_all(replace_all(tex, "&quot;", "\""), "&amp;", "&");
-    html += fmt::format(R"({} data-tex="{}">{})", body.substr(0, start), escaped,
-                        escape_html(tex_to_text(tex)));
-    body.remove_prefix(end);
-  }
-  return html.append(body);
+              Html::trusted(style), fonts, Html::trusted(read_file(folder / "katex.min.js")));
 }
 
 }  // namespace
 
-std::string standalone_page(const std::string& title, const std::string& body,
-                            const std::string& footer) {
-  static const std::string kStyle = read_text(data_root() / "grader/exam/page.css");
-  static const std::string kKatex = katex_bundle();
-  const std::string numbers =
-      footer.empty() ? ""
-                     : fmt::format(R"(@page {{ @bottom-left {{ content: "{}"; }} @bottom-right {{ )"
+std::string standalone_page(const std::string& title, const Html& body, const std::string& footer) {
+  static const Html kStyle = installed_asset("exam/page.css");
+  static const Html kKatex = katex_bundle();
+  const Html numbers = html_around(R"(@page {{ @bottom-left {{ content: "{}"; }} @bottom-right {{ )"
                                    R"(content: "Page " counter(page) " of " counter(pages); }} }})",
                                    footer);
-  return fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{}</title>
-<style>
-{}{}
-</style>
-</head>
-<body>
-{}{}</body>
-</html>
-)",
-                     escape_html(title), kStyle, numbers, with_readable_maths(body),
-                     body.find(kMathsTag) == kNowhere ? "" : kKatex);
+  return whole_page({.title = title,
+                     .icon = "data:,",
+                     .style = html("{}{}", kStyle, numbers),
+                     .body = has_maths(body) ? html("{}{}", body, kKatex) : body});
 }
 
 }  // namespace grader::exam

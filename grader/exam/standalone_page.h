@@ -3,11 +3,11 @@
 
 #include <string>
 
+#include "html/html.h"
+
 namespace grader::exam {
 
-// `footer` holds letters, digits and spaces only. Without KaTeX on this machine, maths is set as
-// plain text.
-std::string standalone_page(const std::string& title, const std::string& body,
-                            const std::string& footer);
+// Without KaTeX on this machine, maths stays plain text.
+std::string standalone_page(const std::string& title, const Html& body, const std::string& footer);
 
 }  // namespace grader::exam

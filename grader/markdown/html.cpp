@@ -1,8 +1,7 @@
 // Markdown as HTML that is safe to show, whoever wrote it.
-#include <fmt/core.h>
-
 #include "markdown/document.h"
 #include "markdown/markdown.h"
+#include "markdown/tex_to_text.h"
 #include "support/text.h"
 
 namespace grader {
@@ -11,12 +10,6 @@ namespace {
 using markdown::HtmlPiece;
 using markdown::literal;
 using markdown::Tree;
-
-std::string escaped(const std::string& text) {
-  const Tree node(cmark_node_new(CMARK_NODE_TEXT), cmark_node_free);
-  cmark_node_set_literal(node.get(), text.c_str());
-  return markdown::render_tree(node.get());
-}
 
 bool is_safe_address(std::string_view address, bool is_image) {
   const std::string url = lower_case(address);
@@ -32,17 +25,20 @@ class HtmlWriter {
   HtmlWriter(std::string_view text, const HtmlOptions& options)
       : document_(text), options_(options) {}
 
-  std::string write() {
+  Html write() {
     prepare(document_.root(), /*within_raw_html=*/false);
-    finish_headings();
-    return document_.with_formulas(
-        markdown::render_tree(document_.root()), [](const markdown::Formula& formula) {
-          return fmt::format(R"(<span class="math{}">{}</span>)", formula.display ? " display" : "",
-                             escaped(formula.tex));
-        });
+    if (options_.heading_ids) name_headings();
+    const auto maths = [&](const markdown::Formula& formula) { return maths_span(formula).str(); };
+    return Html::trusted(document_.with_formulas(markdown::render_tree(document_.root()), maths));
   }
 
  private:
+  [[nodiscard]] Html maths_span(const markdown::Formula& formula) const {
+    return html(R"(<span class="math{}"{}>{}</span>)", formula.display ? " display" : "",
+                html_if(options_.readable_maths, R"( data-tex="{}")", formula.tex),
+                options_.readable_maths ? tex_to_text(formula.tex) : formula.tex);
+  }
+
   // The tree is rendered with its raw HTML, so everything that could do harm is mended here.
   void prepare(cmark_node* root, bool within_raw_html) {
     for (cmark_node* node : markdown::descendants(root)) {
@@ -55,7 +51,7 @@ class HtmlWriter {
         prepare_link(node, type == CMARK_NODE_IMAGE);
       } else if (type == CMARK_NODE_HTML_BLOCK || type == CMARK_NODE_HTML_INLINE) {
         const bool has_markdown = type == CMARK_NODE_HTML_BLOCK && !within_raw_html;
-        cmark_node_set_literal(node, sanitised(literal(node), has_markdown).c_str());
+        cmark_node_set_literal(node, sanitised(literal(node), has_markdown).str().c_str());
       }
     }
   }
@@ -77,7 +73,7 @@ class HtmlWriter {
                           cmark_node_get_start_line(node)};
     cmark_node_set_fence_info(node, block.info.c_str());
     if (!options_.render_code) return;
-    if (const auto html = options_.render_code(block)) replace_with_html(node, *html);
+    if (const auto code = options_.render_code(block)) replace_with_html(node, code->str());
   }
 
   void prepare_link(cmark_node* node, bool is_image) {
@@ -102,18 +98,18 @@ class HtmlWriter {
     }
   }
 
-  std::string sanitised(const std::string& raw, bool has_markdown) {
-    std::string html;
+  Html sanitised(const std::string& raw, bool has_markdown) {
+    Html safe;
     for (const HtmlPiece& piece : markdown::split_raw_html(raw)) {
       if (piece.kind == HtmlPiece::Kind::kTag) {
-        html += "<" + piece.text + ">";
+        safe += html("<{}>", piece.text);
       } else if (piece.kind == HtmlPiece::Kind::kText) {
-        html += has_markdown ? between_tags(piece.text) : escaped(piece.text);
+        safe += has_markdown ? Html::trusted(between_tags(piece.text)) : html("{}", piece.text);
       } else if (options_.render_comment) {
-        html += options_.render_comment(document_.as_written(piece.text)).value_or("");
+        safe += options_.render_comment(document_.as_written(piece.text)).value_or(Html());
       }
     }
-    return html;
+    return safe;
   }
 
   // Authors expect `code` and *emphasis* to work in a <summary>.
@@ -126,19 +122,12 @@ class HtmlWriter {
            (text.ends_with(' ') ? " " : "");
   }
 
-  void finish_headings() {
+  void name_headings() {
     markdown::Anchors anchors;
-    bool drop_title = options_.drop_title;
     for (cmark_node* node : markdown::descendants(document_.root())) {
       if (cmark_node_get_type(node) != CMARK_NODE_HEADING) continue;
-      const std::string anchor = anchors.next(document_.plain_text(node));
-      std::string html = markdown::render_tree(node);
-      if (options_.heading_ids) html.insert(3, fmt::format(R"( id="{}")", anchor));
-      if (drop_title && cmark_node_get_heading_level(node) == 1) {
-        html.clear();
-        drop_title = false;
-      }
-      replace_with_html(node, html);
+      const Html id = html(R"( id="{}")", anchors.next(document_.plain_text(node)));
+      replace_with_html(node, markdown::render_tree(node).insert(3, id.str()));
     }
   }
 
@@ -149,8 +138,10 @@ class HtmlWriter {
 
 }  // namespace
 
-std::string markdown_to_html(std::string_view markdown, const HtmlOptions& options) {
+Html markdown_to_html(std::string_view markdown, const HtmlOptions& options) {
   return HtmlWriter(markdown, options).write();
 }
+
+bool has_maths(const Html& markup) { return markup.str().find(R"(<span class="math)") != kNowhere; }
 
 }  // namespace grader

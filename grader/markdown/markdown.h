@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "html/html.h"
+
 namespace grader {
 
 struct CodeBlock {
@@ -36,17 +38,18 @@ std::string heading_anchor(std::string_view heading);
 struct HtmlOptions {
   // The address that a link or an image should have. An empty one leaves only the link's text.
   std::function<std::string(const std::string& url, bool is_image)> rewrite_link;
-  // HTML, which is trusted, to stand for a code block or for the text of an HTML comment.
-  std::function<std::optional<std::string>(const CodeBlock& block)> render_code;
-  std::function<std::optional<std::string>(const std::string& comment)> render_comment;
+  // What stands for a code block or for the text of an HTML comment.
+  std::function<std::optional<Html>(const CodeBlock& block)> render_code;
+  std::function<std::optional<Html>(const std::string& comment)> render_comment;
   bool heading_ids = true;
-  bool drop_title = false;
+  bool readable_maths = false;  // A formula shows as plain text, with its TeX in data-tex.
 };
 
 // Safe for anybody's text: only <details>, <summary> and a few inline tags pass, without
 // attributes; comments are dropped; other HTML shows as text; links that run code lose their
 // address. Maths becomes <span class="math"> or <span class="math display"> holding its TeX.
-std::string markdown_to_html(std::string_view markdown, const HtmlOptions& options = {});
+Html markdown_to_html(std::string_view markdown, const HtmlOptions& options = {});
+bool has_maths(const Html& markup);
 
 struct TerminalOptions {
   int width = 80;

@@ -7,9 +7,9 @@ markdown_dep = declare_dependency(
     'outline.cpp',
     'terminal.cpp',
     'tex_to_text.cpp',
-    dependencies: [support_dep, cmark_deps, headers['usual']],
+    dependencies: [html_dep, cmark_deps, headers['usual']],
   ),
-  dependencies: [support_dep, cmark_deps],
+  dependencies: [html_dep, cmark_deps],
 )
 unit_tests += files('markdown_test.cpp')
 unit_test_deps += markdown_dep

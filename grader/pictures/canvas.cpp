@@ -48,12 +48,11 @@ constexpr std::string_view kRules = R"(
 .picture .clash{stroke:var(--alarm);stroke-width:2.5}
 )";
 
-std::string safe(std::string_view text) { return escape_html(printable(text)); }
 double tenths(double x) { return std::round(x * 10) / 10; }
 std::string place(Point point) { return fmt::format("{} {}", tenths(point.x), tenths(point.y)); }
 
 // Plain strokes rather than a <pattern>, whose id would clash between the pictures of one page.
-std::string hatching(Box box) {
+Html hatching(Box box) {
   constexpr double kSpacing = 6;
   std::string path;
   for (int i = 1; i * kSpacing < box.width + box.height; ++i) {
@@ -63,39 +62,38 @@ std::string hatching(Box box) {
     path += fmt::format("M{}L{}", place({box.x + right, box.y + along - right}),
                         place({box.x + along - down, box.y + down}));
   }
-  return fmt::format(R"(<path class="hatch" d="{}"/>)", path);
+  return html(R"(<path class="hatch" d="{}"/>)", path);
 }
 
 // Image viewers and converters know no CSS variables, and would paint everything black.
-std::string light_rules() {
+Html light_rules() {
   std::string rules(kRules);
   for (const std::string& declaration : split(kLight, ';')) {
     const std::vector<std::string> sides = split(declaration, ':');
     if (sides.size() == 2) rules = replace_all(rules, fmt::format("var({})", sides[0]), sides[1]);
   }
-  return rules;
+  return Html::trusted(rules);
 }
 
-std::string svg(const Picture& picture, double height, const std::string& content) {
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="{0}" )"
-      R"(viewBox="0 0 {0} {1}" aria-label="{2}. {3}">{4}</svg>)",
-      kWidth, std::ceil(height), safe(picture.title), safe(picture.caption), content);
+Html svg(const Picture& picture, double height, const Html& content) {
+  return html(R"(<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="{0}" )"
+              R"(viewBox="0 0 {0} {1}" aria-label="{2}. {3}">{4}</svg>)",
+              kWidth, std::ceil(height), picture.title, picture.caption, content);
 }
 
 }  // namespace
 
 void Canvas::box(Box box, std::string_view style, std::string_view tooltip) {
-  shapes_ += fmt::format(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}")", style,
-                         tenths(box.x), tenths(box.y), tenths(box.width), tenths(box.height));
-  shapes_ += tooltip.empty() ? "/>" : fmt::format("><title>{}</title></rect>", safe(tooltip));
+  shapes_ += html(R"(<rect class="{}" x="{}" y="{}" width="{}" height="{}")", style, tenths(box.x),
+                  tenths(box.y), tenths(box.width), tenths(box.height));
+  shapes_ += tooltip.empty() ? html("/>") : html("><title>{}</title></rect>", tooltip);
   if (style == "waste") shapes_ += hatching(box);
 }
 
 void Canvas::text(Point at, std::string_view text, std::string_view style) {
   constexpr double kCentreToBaseline = 4;
-  shapes_ += fmt::format(R"(<text class="{}" x="{}" y="{}">{}</text>)", style, tenths(at.x),
-                         tenths(at.y + kCentreToBaseline), safe(text));
+  shapes_ += html(R"(<text class="{}" x="{}" y="{}">{}</text>)", style, tenths(at.x),
+                  tenths(at.y + kCentreToBaseline), text);
 }
 
 void Canvas::labelled_box(Box area, std::string_view style, std::string_view label,
@@ -107,18 +105,18 @@ void Canvas::labelled_box(Box area, std::string_view style, std::string_view lab
 void Canvas::line(const std::vector<Point>& points, std::string_view style) {
   std::string path;
   for (const Point point : points) path += (path.empty() ? "M" : "L") + place(point);
-  shapes_ += fmt::format(R"(<path class="{}" d="{}"/>)", style, path);
+  shapes_ += html(R"(<path class="{}" d="{}"/>)", style, path);
 }
 
 void Canvas::wire(Point from, Point to, std::string_view style) {
   const double middle = (from.y + to.y) / 2;
-  shapes_ += fmt::format(R"(<path class="{}" d="M{}C{} {} {}"/>)", style, place(from),
-                         place({from.x, middle}), place({to.x, middle}), place(to));
+  shapes_ += html(R"(<path class="{}" d="M{}C{} {} {}"/>)", style, place(from),
+                  place({from.x, middle}), place({to.x, middle}), place(to));
 }
 
 void Canvas::dot(Point at, std::string_view style) {
-  shapes_ += fmt::format(R"(<circle class="{}" cx="{}" cy="{}" r="7"/>)", style, tenths(at.x),
-                         tenths(at.y));
+  shapes_ +=
+      html(R"(<circle class="{}" cx="{}" cy="{}" r="7"/>)", style, tenths(at.x), tenths(at.y));
 }
 
 void Canvas::legend(Point at, const std::vector<LegendEntry>& entries) {
@@ -134,19 +132,17 @@ Picture Canvas::finish(std::string title, std::string caption, double height) co
   return {std::move(title), std::move(caption), shapes_, height};
 }
 
-std::string figure_html(const Picture& picture, std::string_view label) {
-  return fmt::format(
-      R"(<figure data-label="{}"><h3>{}</h3><div class="scroll" tabindex="0">{}</div>)"
-      "<figcaption>{}</figcaption></figure>",
-      safe(label), safe(picture.title), svg(picture, picture.height, picture.shapes),
-      safe(picture.caption));
+Html figure_html(const Picture& picture, std::string_view label) {
+  return html(R"(<figure data-label="{}"><h3>{}</h3><div class="scroll" tabindex="0">{}</div>)"
+              "<figcaption>{}</figcaption></figure>",
+              label, picture.title, svg(picture, picture.height, picture.shapes), picture.caption);
 }
 
-std::string picture_style() {
-  return fmt::format(
+Html picture_style() {
+  return html(
       ":root{{{0}}}\n:root[data-theme=dark]{{{1}}}\n"
       "@media (prefers-color-scheme:dark){{:root:not([data-theme=light]){{{1}}}}}{2}",
-      kLight, kDark, kRules);
+      kLight, kDark, Html::trusted(std::string(kRules)));
 }
 
 std::string svg_file(const Picture& picture, Paper paper) {
@@ -155,11 +151,10 @@ std::string svg_file(const Picture& picture, Paper paper) {
   Canvas heading;
   heading.box({0, 0, kWidth, std::ceil(height)}, "paper");
   heading.text({kWidth / 2, 20}, picture.title, "title");
-  const std::string style = paper == Paper::kWhite ? light_rules() : picture_style();
-  return svg(picture, height,
-             fmt::format("\n<style>{}</style>\n{}<g transform=\"translate(0 {})\">{}</g>\n", style,
-                         heading.finish("", "", 0).shapes, kTitleHeight, picture.shapes)) +
-         '\n';
+  const Html content = html("\n<style>{}</style>\n{}<g transform=\"translate(0 {})\">{}</g>\n",
+                            paper == Paper::kWhite ? light_rules() : picture_style(),
+                            heading.finish("", "", 0).shapes, kTitleHeight, picture.shapes);
+  return svg(picture, height, content).str() + '\n';
 }
 
 }  // namespace grader::pictures

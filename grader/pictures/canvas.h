@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "html/html.h"
+
 namespace grader::pictures {
 
 constexpr double kWidth = 720;
@@ -13,7 +15,7 @@ constexpr double kWidth = 720;
 // Title and caption are plain text. Between them they say what the drawing shows.
 struct Picture {
   std::string title, caption;
-  std::string shapes;
+  Html shapes;
   double height = 0;
 };
 
@@ -50,12 +52,12 @@ class Canvas {
   [[nodiscard]] Picture finish(std::string title, std::string caption, double height) const;
 
  private:
-  std::string shapes_;
+  Html shapes_;
 };
 
 // For a page that also holds picture_style().
-std::string figure_html(const Picture& picture, std::string_view label = "");
-std::string picture_style();
+Html figure_html(const Picture& picture, std::string_view label = "");
+Html picture_style();
 
 enum class Paper { kWhite, kFollowsReader };
 // A file that stands alone, with its title drawn in.

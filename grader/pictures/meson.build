@@ -1,4 +1,4 @@
-pictures_deps = [report_dep, support_dep]
+pictures_deps = [report_dep, html_dep]
 pictures_dep = declare_dependency(
   link_with: static_library(
     'pictures',

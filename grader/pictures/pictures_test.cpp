@@ -81,7 +81,7 @@ TEST_CASE("names and source stay text") {
   for (const Picture& picture :
        {draw_race({.place = {name}}), draw_output_map({name, 1, 2, 1, 2, ".x"}),
         draw_timeline({0, {{1, ~0U}}}, 0, {name})}) {
-    const std::string html = figure_html(picture, name) + svg_file(picture, Paper::kWhite);
+    const std::string html = figure_html(picture, name).str() + svg_file(picture, Paper::kWhite);
     CHECK(html.find("<b>") == std::string::npos);
     CHECK(html.find("&lt;b&gt;") != std::string::npos);
   }

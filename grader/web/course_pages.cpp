@@ -1,13 +1,11 @@
 #include "web/course_pages.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "markdown/markdown.h"
 #include "report/names.h"
 #include "support/text.h"
-#include "web/html.h"
+#include "web/highlight.h"
 
 namespace grader::web {
 namespace {
@@ -18,114 +16,111 @@ Scores scores_of(const Site& site) {
   return site.workspace() != nullptr ? site.workspace()->progress() : Scores{};
 }
 
-std::string exercise_list(const Site& site, int lecture, Scores& scores, const std::string& root) {
-  std::string items;
+Html exercise_list(const Site& site, int lecture, Scores& scores, const std::string& root) {
+  Html items;
   for (const Exercise& exercise : site.course().exercises) {
     if (exercise.lecture != lecture) continue;
     const std::optional<int> best = scores[exercise.name].best_score;
     const bool done = best == kFullMarks;
     const std::string mark = done ? "✓" : best ? std::to_string(*best) : "";
-    items += element("li", "",
-                     link(root + path_of(exercise), text(exercise.name) + element("b", "", mark),
-                          done   ? "done"
-                          : best ? "begun"
-                                 : ""));
+    items += html(R"(<li><a href="{}{}"{}>{}{}</a></li>)", root, path_of(exercise),
+                  html_if(best.has_value(), R"( class="{}")", done ? "done" : "begun"),
+                  exercise.name, html_around("<b>{}</b>", mark));
   }
-  return element("ul", "exercises", items);
+  return html_around(R"(<ul class="exercises">{}</ul>)", items);
 }
 
-std::string progress_html(const Site& site, Scores& scores) {
-  const Course& course = site.course();
-  const Exercise* current =
-      site.workspace() != nullptr ? site.workspace()->current_exercise() : nullptr;
+Html next_step(const Site& site, const Scores& scores) {
   const bool begun = std::any_of(scores.begin(), scores.end(), [](const auto& entry) {
     return entry.second.best_score.has_value();
   });
-  std::string actions;
-  if (begun && current != nullptr)
-    actions = link(path_of(*current), "Continue with " + text(current->name), "button primary");
-  else if (!course.lectures.empty())
-    actions = link(path_of(course.lectures.front()), "Read the first lecture", "button primary");
-  if (site.workspace() == nullptr) return element("p", "actions", actions);
-  const auto done = std::count_if(
-      course.exercises.begin(), course.exercises.end(),
-      [&](const Exercise& exercise) { return scores[exercise.name].best_score == kFullMarks; });
-  return element("p", "actions",
-                 actions + link("play/index.html", "Open the playground", "button")) +
-         fmt::format(
-             R"(<label class="progress"><progress value="{0}" max="{1}"></progress> Full marks in {0} of {1} exercises</label>)",
-             done, course.exercises.size());
-}
-
-std::string paper_cards(const Site& site) {
-  std::string cards;
-  for (const exam::PaperTemplate* paper : site.papers()) {
-    cards += element("li", "card",
-                     element("h3", "", link(path_of(*paper), text(paper->title))) +
-                         element("p", "", text(paper->summary)));
+  if (const Exercise* current = begun ? site.workspace()->current_exercise() : nullptr) {
+    return html(R"(<a href="{}" class="button primary">Continue with {}</a>)", path_of(*current),
+                current->name);
   }
-  return cards.empty() ? "" : R"(<h2 id="papers">Exams</h2>)" + element("ul", "cards", cards);
+  if (site.course().lectures.empty()) return {};
+  return html(R"(<a href="{}" class="button primary">Read the first lecture</a>)",
+              path_of(site.course().lectures.front()));
 }
 
-std::string reading_layout(const std::string& markdown, const std::string& article) {
-  std::string items;
+Html progress_html(const Site& site, Scores& scores) {
+  const Html step = next_step(site, scores);
+  if (site.workspace() == nullptr) return html_around(R"(<p class="actions">{}</p>)", step);
+  const std::vector<Exercise>& all = site.course().exercises;
+  const auto done = std::count_if(all.begin(), all.end(), [&](const Exercise& exercise) {
+    return scores[exercise.name].best_score == kFullMarks;
+  });
+  return html(
+      R"(<p class="actions">{0}<a href="play/index.html" class="button">Open the playground</a></p>
+<label class="progress"><progress value="{1}" max="{2}"></progress> Full marks in {1} of {2} exercises</label>)",
+      step, done, all.size());
+}
+
+Html paper_cards(const Site& site) {
+  Html cards;
+  for (const exam::PaperTemplate* paper : site.papers()) {
+    cards += html(R"(<li class="card"><h3><a href="{}">{}</a></h3>{}</li>)", path_of(*paper),
+                  paper->title, html_around("<p>{}</p>", paper->summary));
+  }
+  return html_around(R"(<h2 id="papers">Exams</h2><ul class="cards">{}</ul>)", cards);
+}
+
+Html reading_layout(const std::string& markdown, const Html& article) {
+  Html items;
   for (const Section& section : markdown_outline(markdown).sections) {
     if (section.level == 2)
-      items += element("li", "", link("#" + section.anchor, text(section.heading)));
+      items += html(R"(<li><a href="#{}">{}</a></li>)", section.anchor, section.heading);
   }
-  return fmt::format(
-      R"(<div class="reading"><nav class="contents" aria-label="Contents"><details open><summary>Contents</summary><ol>{}</ol></details></nav>)"
-      R"(<main id="content" class="prose">{}</main></div>)",
-      items, article);
+  return html(R"(<div class="reading">
+<nav class="contents" aria-label="Contents"><details open><summary>Contents</summary><ol>{}</ol></details></nav>
+<main id="content" class="prose">{}</main></div>)",
+              items, article);
 }
 
-std::string neighbours(const Course& course, const Lecture& lecture) {
+Html neighbours(const Course& course, const Lecture& lecture) {
   const auto index = static_cast<size_t>(&lecture - course.lectures.data());
-  const auto to = [&](size_t other, const char* word) {
-    if (other >= course.lectures.size()) return std::string();
-    return link("../" + path_of(course.lectures[other]),
-                element("small", "", word) + text(course.lectures[other].title), lower_case(word));
-  };
-  return element("nav", "neighbours", to(index - 1, "Previous") + to(index + 1, "Next"));
+  Html links;
+  for (const auto& [other, word] : {std::pair(index - 1, "Previous"), {index + 1, "Next"}}) {
+    if (other >= course.lectures.size()) continue;
+    links +=
+        html(R"(<a href="../{}" class="{}"><small>{}</small>{}</a>)",
+             path_of(course.lectures[other]), lower_case(word), word, course.lectures[other].title);
+  }
+  return html_around(R"(<nav class="neighbours">{}</nav>)", links);
 }
 
-std::string lecture_link(const Site& site, const Exercise& exercise) {
+Html task_html(const Site& site, const Exercise& exercise, const std::string& statement) {
+  Html task = site.markdown(statement, exercise.statement());
   const Lecture* lecture = site.course().lecture(exercise.lecture);
-  if (lecture == nullptr) return "";
-  return element("p", "eyebrow",
-                 link("../" + path_of(*lecture),
-                      text(fmt::format("Lecture {}: {}", lecture->number, lecture->title))));
+  if (lecture == nullptr) return task;
+  return html(R"(<p class="eyebrow"><a href="../{}">Lecture {}: {}</a></p>{})", path_of(*lecture),
+              lecture->number, lecture->title, task);
 }
 
 // The editor's half of a page. `tools` go beside the Run button, and `below` under them.
-std::string bench(Profile profile, const std::string& tools, const std::string& below) {
-  std::string profiles;
+Html bench(Profile profile, const Html& tools, const Html& below) {
+  Html profiles;
   for (const Profile each : {Profile::kModern, Profile::kGt200, Profile::kG80}) {
-    profiles += fmt::format(
-        R"(<label><input type="radio" name="profile" value="{0}"{1}><span>{0}</span></label>)",
-        name_of(each), each == profile ? " checked" : "");
+    profiles +=
+        html(R"(<label><input type="radio" name="profile" value="{0}"{1}><span>{0}</span></label>)",
+             name_of(each), each == profile ? " checked" : "");
   }
-  return fmt::format(R"(<section class="bench" aria-label="Editor"><div class="toolbar">
+  return html(R"(<section class="bench" aria-label="Editor"><div class="toolbar">
 <button id="run" class="primary" aria-keyshortcuts="Control+Enter">Run <kbd>Ctrl+Enter</kbd></button><button id="cancel" hidden>Cancel</button>
 <div class="switch" role="radiogroup" aria-label="Whose rules price an access">{}</div>{}</div>{}
 <div id="editor"></div><div class="statusbar"><span id="status" role="status"></span><span>Esc leaves the editor</span></div></section>)",
-                     profiles, tools, below);
+              profiles, tools, below);
 }
 
 Page statement_page(const Site& site, const Exercise& exercise, const std::string& statement) {
-  std::string article =
-      lecture_link(site, exercise) + site.markdown(statement, exercise.statement()) +
-      "<h2>Skeleton</h2>" +
-      element("div", "code",
-              element("pre", "",
-                      element("code", "",
-                              join(highlighted_lines(read_text(exercise.skeleton())), "\n"))));
+  Html article =
+      html(R"({}<h2>Skeleton</h2><div class="code"><pre><code>{}</code></pre></div>)",
+           task_html(site, exercise, statement), highlighted(read_text(exercise.skeleton())));
   for (size_t i = 0; i < exercise.hints.size(); ++i) {
-    article += element("details", "",
-                       fmt::format("<summary>Hint {}</summary>{}", i + 1,
-                                   site.markdown(exercise.hints[i], exercise.statement())));
+    article += html("<details><summary>Hint {}</summary>{}</details>", i + 1,
+                    site.markdown(exercise.hints[i], exercise.statement()));
   }
-  return {.title = exercise.title, .body = reading_layout(statement, article)};
+  return {exercise.title, reading_layout(statement, article)};
 }
 
 }  // namespace
@@ -133,95 +128,83 @@ Page statement_page(const Site& site, const Exercise& exercise, const std::strin
 Page home_page(const Site& site) {
   const Course& course = site.course();
   Scores scores = scores_of(site);
-  std::string cards;
+  Html cards;
   for (const Lecture& lecture : course.lectures) {
-    cards += element("li", "card",
-                     element("h3", "",
-                             link(path_of(lecture), fmt::format("<span>{}</span>{}", lecture.number,
-                                                                text(lecture.title)))) +
-                         exercise_list(site, lecture.number, scores, ""));
+    cards += html(R"(<li class="card"><h3><a href="{}"><span>{}</span>{}</a></h3>{}</li>)",
+                  path_of(lecture), lecture.number, lecture.title,
+                  exercise_list(site, lecture.number, scores, ""));
   }
-  const std::string hero = fmt::format(
-      R"(<div><h1>See what a warp does</h1><p>{} and {} on making GPU code correct and fast. )"
-      R"(Your kernels run in a simulator that counts every sector, bank conflict and idle lane, so you need no GPU.</p>{}</div>)"
-      R"(<img src="live/stride-2-0.svg" alt="With a stride of two, a warp uses half of each of eight sectors">)",
-      counted(course.lectures.size(), "lecture"), counted(course.exercises.size(), "exercise"),
-      progress_html(site, scores));
-  return {
-      .title = "CUDA course",
-      .body = fmt::format(
-          R"(<main id="content" class="home">{}<h2 id="lectures">Lectures and exercises</h2>{}{}</main>)",
-          element("section", "hero", hero), element("ol", "cards", cards), paper_cards(site))};
+  const Html body =
+      html(R"(<main id="content" class="home"><section class="hero">
+<div><h1>See what a warp does</h1>
+<p>{} and {} on making GPU code correct and fast. Your kernels run in a simulator that counts every
+sector, bank conflict and idle lane, so you need no GPU.</p>{}</div>
+<img src="live/stride-2-0.svg" alt="With a stride of two, a warp uses half of each of eight sectors">
+</section><h2 id="lectures">Lectures and exercises</h2><ol class="cards">{}</ol>{}</main>)",
+           counted(course.lectures.size(), "lecture"), counted(course.exercises.size(), "exercise"),
+           progress_html(site, scores), cards, paper_cards(site));
+  return {"CUDA course", body};
 }
 
 Page lecture_page(const Site& site, const Lecture& lecture) {
   const std::string markdown = read_text(lecture.file);
   Scores scores = scores_of(site);
-  return {.title = lecture.title,
-          .body = reading_layout(
-              markdown, element("p", "eyebrow", fmt::format("Lecture {}", lecture.number)) +
-                            site.markdown(markdown, lecture.file) +
-                            exercise_list(site, lecture.number, scores, "../") +
-                            neighbours(site.course(), lecture))};
+  const Html article =
+      html(R"(<p class="eyebrow">Lecture {}</p>{}{}{})", lecture.number,
+           site.markdown(markdown, lecture.file),
+           exercise_list(site, lecture.number, scores, "../"), neighbours(site.course(), lecture));
+  return {lecture.title, reading_layout(markdown, article)};
 }
 
 Page guide_page(const Site& site, const fs::path& file) {
-  const std::string markdown = read_text(file);
-  return {.title = markdown_outline(markdown).title,
-          .body = reading_layout(markdown, site.markdown(markdown, file))};
+  const std::string text = read_text(file);
+  return {markdown_outline(text).title, reading_layout(text, site.markdown(text, file))};
 }
 
-std::string hints_html(const Site& site, const Exercise& exercise, size_t count) {
-  std::string html;
+Html hints_html(const Site& site, const Exercise& exercise, size_t count) {
+  Html hints;
   for (size_t i = 0; i < std::min(count, exercise.hints.size()); ++i) {
-    html += element("div", "hint",
-                    fmt::format("<strong>Hint {} of {}</strong>{}", i + 1, exercise.hints.size(),
-                                site.markdown(exercise.hints[i], exercise.statement())));
+    hints += html(R"(<div class="hint"><strong>Hint {} of {}</strong>{}</div>)", i + 1,
+                  exercise.hints.size(), site.markdown(exercise.hints[i], exercise.statement()));
   }
-  return html;
+  return hints;
 }
 
 Page exercise_page(const Site& site, const Exercise& exercise) {
   const std::string statement = read_text(exercise.statement());
   if (site.workspace() == nullptr) return statement_page(site, exercise, statement);
   const Progress progress = scores_of(site)[exercise.name];
-  const std::string editor = bench(
-      exercise.profile, R"(<button id="reset" class="last">Start again</button>)",
-      R"(<div id="conflict" role="alert" hidden><span>The file was changed outside this page.</span>)"
-      R"(<button id="take-theirs">Load that version</button><button id="keep-mine">Keep mine</button></div>)");
-  const std::string side =
-      fmt::format(R"(<section class="side"><div class="tabs" role="tablist">
+  const Html reset = html(R"(<button id="reset" class="last">Start again</button>)");
+  const Html conflict = html(R"(<div id="conflict" role="alert" hidden>
+<span>The file was changed outside this page.</span>
+<button id="take-theirs">Load that version</button><button id="keep-mine">Keep mine</button></div>)");
+  const Html body =
+      html(R"(<main id="content" class="desk" data-exercise="{}">
+<section class="side"><div class="tabs" role="tablist">
 <button id="task-tab" role="tab" aria-selected="true" aria-controls="task">Task</button>
 <button id="result-tab" role="tab" aria-selected="false" aria-controls="result">Result</button><span id="best">{}</span></div>
-<div id="task" role="tabpanel" class="prose" tabindex="0">{}{}<div id="hints">{}</div><button id="hint"{}>Show a hint</button></div>
-<div id="result" role="tabpanel" tabindex="0" hidden><p class="empty">Run your code to see its score and what its warps do.</p></div></section>)",
-                  progress.best_score ? fmt::format("Best: {}", *progress.best_score) : "",
-                  lecture_link(site, exercise), site.markdown(statement, exercise.statement()),
-                  hints_html(site, exercise, progress.hints_seen),
-                  progress.hints_seen < exercise.hints.size() ? "" : " hidden");
-  return {.title = exercise.title,
-          .body = fmt::format(R"(<main id="content" class="desk" data-exercise="{}">{}{}</main>)",
-                              text(exercise.name), side, editor),
-          .script = "exercise.js",
-          .has_editor = true};
+<div id="task" role="tabpanel" class="prose" tabindex="0">{}<div id="hints">{}</div><button id="hint"{}>Show a hint</button></div>
+<div id="result" role="tabpanel" tabindex="0" hidden><p class="empty">Run your code to see its score and what its warps do.</p></div>
+</section>{}</main>)",
+           exercise.name, progress.best_score ? html("Best: {}", *progress.best_score) : Html(),
+           task_html(site, exercise, statement), hints_html(site, exercise, progress.hints_seen),
+           progress.hints_seen < exercise.hints.size() ? "" : " hidden",
+           bench(exercise.profile, reset, conflict));
+  return {.title = exercise.title, .body = body, .script = "exercise.js", .has_editor = true};
 }
 
 Page playground_page() {
-  const std::string editor = bench(
-      Profile::kModern, "",
-      R"(<label class="launch">Launch <input id="launch" spellcheck="false" autocomplete="off" placeholder="Leave empty for a program with main"></label>)");
-  return {
-      .title = "Playground",
-      .body =
-          R"(<main id="content" class="desk"><section class="side"><div id="result" tabindex="0"><div class="prose"><h1>Playground</h1>
+  const Html launch = html(R"(<label class="launch">Launch
+<input id="launch" spellcheck="false" autocomplete="off" placeholder="Leave empty for a program with main"></label>)");
+  const Html body = html(R"(<main id="content" class="desk">
+<section class="side"><div id="result" tabindex="0"><div class="prose"><h1>Playground</h1>
 <p>Write any kernel, say how to launch it, and press Run. Then click a line to see what a warp does there.</p>
 <p>A launch reads as in CUDA: <code>copy&lt;&lt;&lt;4, (32,8)&gt;&gt;&gt;(float[1024]=iota, float[1024], 64)</code>.
 An argument is a number or a buffer: <code>int[64]</code> holds zeros, <code>int[64]=7</code> sevens, and <code>int[64]=iota</code> counts up.
 Add <code>as-written</code> to switch the optimiser off.</p>
-<p>A whole program, with its own <code>main</code>, needs no launch.</p></div></div></section>)" +
-          editor + "</main>",
-      .script = "playground.js",
-      .has_editor = true};
+<p>A whole program, with its own <code>main</code>, needs no launch.</p></div></div></section>{}</main>)",
+                         bench(Profile::kModern, {}, launch));
+  return {.title = "Playground", .body = body, .script = "playground.js", .has_editor = true};
 }
 
 }  // namespace grader::web

@@ -13,6 +13,6 @@ Page exercise_page(const Site& site, const Exercise& exercise);
 Page playground_page();
 
 // The first `count` hints.
-std::string hints_html(const Site& site, const Exercise& exercise, size_t count);
+Html hints_html(const Site& site, const Exercise& exercise, size_t count);
 
 }  // namespace grader::web

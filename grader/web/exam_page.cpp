@@ -6,14 +6,15 @@
 #include <mutex>
 
 #include "exam/marking.h"
+#include "exam/pages.h"
 #include "support/text.h"
-#include "web/html.h"
 #include "web/request.h"
 
 namespace grader::web {
 namespace {
 
 using exam::Part;
+using exam::points_note;
 using exam::points_text;
 
 struct Attempt {
@@ -32,84 +33,75 @@ struct Attempt {
   fs::path file;
 };
 
-std::string prose(const Site& site, const std::string& markdown) {
+Html prose(const Site& site, const std::string& markdown) {
   return site.markdown(markdown, site.course().root / "lectures/question");
 }
-std::string points_note(double points) {
-  return element("span", "points", points_text(points) + (points == 1 ? " point" : " points"));
-}
 
-std::string choices(const Site& site, const Part& part, const std::string& answer) {
+Html choices(const Site& site, const Part& part, const std::string& answer) {
   const std::vector<std::string> chosen = split(lower_case(replace_all(answer, ",", " ")), ' ');
-  std::string html;
+  Html options;
   for (const exam::Option& option : part.options) {
     const bool checked = std::count(chosen.begin(), chosen.end(), lower_case(option.name)) > 0;
-    html += fmt::format(
-        R"(<label class="option"><input type="{}" name="{}" value="{}"{}><b>{}</b><div>{}</div></label>)",
-        part.several ? "checkbox" : "radio", text(part.label), text(option.name),
-        checked ? " checked" : "", text(option.name), prose(site, option.text));
+    options += html(R"(<label class="option"><input type="{0}" name="{1}" value="{2}"{3}>
+<b>{2}</b><div>{4}</div></label>)",
+                    part.several ? "checkbox" : "radio", part.label, option.name,
+                    checked ? " checked" : "", prose(site, option.text));
   }
-  return html;
+  return options;
 }
 
-std::string answer_field(const Site& site, const Part& part, const std::string& answer) {
+Html answer_field(const Site& site, const Part& part, const std::string& answer) {
   if (!part.options.empty()) return choices(site, part, answer);
-  const std::string names =
-      fmt::format(R"(name="{0}" aria-label="Answer to {0}" autocomplete="off")", text(part.label));
-  if (!part.takes_many_lines()) return fmt::format(R"(<input {} value="{}">)", names, text(answer));
+  const Html names =
+      html(R"(name="{0}" aria-label="Answer to {0}" autocomplete="off")", part.label);
+  if (!part.takes_many_lines()) return html(R"(<input {} value="{}">)", names, answer);
   const std::string& start = answer.empty() ? part.start : answer;
-  return fmt::format("<textarea {} rows=\"{}\"{}>\n{}</textarea>", names,
-                     std::max<size_t>(split_lines(start).size() + 1, 4),
-                     part.is_free_text() ? "" : R"( class="mono" spellcheck="false")", text(start));
+  return html("<textarea {} rows=\"{}\"{}>\n{}</textarea>", names,
+              std::max<size_t>(split_lines(start).size() + 1, 4),
+              html_if(!part.is_free_text(), R"( class="mono" spellcheck="false")"), start);
 }
 
-std::string question_html(const Site& site, const exam::Question& question,
-                          exam::AnswerSheet& sheet) {
-  std::string html = fmt::format("<h3>{}. {}{}</h3>{}", question.number, text(question.title),
-                                 points_note(question.points()), prose(site, question.text));
+Html question_html(const Site& site, const exam::Question& question, exam::AnswerSheet& sheet) {
+  Html parts;
   for (const Part& part : question.parts) {
-    const std::string ask =
-        element("div", "ask",
-                (question.parts.size() > 1 ? element("b", "", text(part.label)) : "") +
-                    element("div", "", prose(site, part.ask)));
-    html += fmt::format(
+    Html ask = html_if(question.parts.size() > 1, "<b>{}</b>", part.label);
+    ask += html_around("<div>{}</div>", prose(site, part.ask));
+    parts += html(
         R"(<div class="part" role="group" aria-label="Part {0}">{1}{2}{3}<div id="mark-{0}"></div></div>)",
-        text(part.label), ask, answer_field(site, part, sheet.answers[part.label]),
-        part.is_free_text() ? "" : element("p", "how", "Give " + text(part.how) + "."));
+        part.label, html_around(R"(<div class="ask">{}</div>)", ask),
+        answer_field(site, part, sheet.answers[part.label]),
+        html_if(!part.is_free_text(), R"(<p class="how">Give {}.</p>)", part.how));
   }
-  return element("article", "question",
-                 html + fmt::format(R"(<div id="solution-{}"></div>)", question.number));
+  return html(
+      R"(<article class="question"><h3>{0}. {1}{2}</h3>{3}{4}<div id="solution-{0}"></div></article>)",
+      question.number, question.title, points_note(question.points()), prose(site, question.text),
+      parts);
 }
 
-std::string self_marking(const Site& site, const Part& part, const exam::PartMark& mark) {
-  std::string criteria;
+Html self_marking(const Site& site, const Part& part, const exam::PartMark& mark) {
+  Html criteria;
   for (const exam::Criterion& criterion : part.rubric)
-    criteria += element("li", "", points_note(criterion.points) + prose(site, criterion.text));
-  return prose(site, part.shown_key) + element("ul", "", criteria) +
-         fmt::format(
-             R"(<label>Mark yourself: <input type="number" data-label="{}" min="0" max="{}" step="any" value="{}"></label>)",
-             text(part.label), points_text(part.points),
-             mark.points ? points_text(*mark.points) : "");
+    criteria += html("<li>{}{}</li>", points_note(criterion.points), prose(site, criterion.text));
+  return html(R"({}{}<label>Mark yourself:
+<input type="number" data-label="{}" min="0" max="{}" step="any" value="{}"></label>)",
+              prose(site, part.shown_key), html_around("<ul>{}</ul>", criteria), part.label,
+              points_text(part.points), mark.points ? points_text(*mark.points) : "");
 }
 
-std::string mark_html(const Site& site, const Part& part, const exam::PartMark& mark) {
-  if (mark.verdict == exam::Verdict::kNotChosen) return "";
+Html mark_html(const Site& site, const Part& part, const exam::PartMark& mark) {
+  if (mark.verdict == exam::Verdict::kNotChosen) return {};
   const bool full = mark.points == mark.out_of;
-  const std::string points =
-      mark.points ? fmt::format(": {} of {}", points_text(*mark.points), points_text(mark.out_of))
-                  : "";
-  std::string html = element("strong", "",
-                             (full          ? "✓ "
-                              : mark.points ? "✗ "
-                                            : "") +
-                                 to_string(mark.verdict) + points) +
-                     element("p", "detail", text(mark.feedback));
-  if (part.is_free_text() && mark.verdict != exam::Verdict::kBlank)
-    html += self_marking(site, part, mark);
-  return element("div", full ? "note right" : "note cost", html);
+  const bool by_hand = part.is_free_text() && mark.verdict != exam::Verdict::kBlank;
+  const Html headline = mark.points
+                            ? html("{} {}: {} of {}", full ? "✓" : "✗", to_string(mark.verdict),
+                                   points_text(*mark.points), points_text(mark.out_of))
+                            : html("{}", to_string(mark.verdict));
+  return html(R"(<div class="note {}"><strong>{}</strong>{}{}</div>)", full ? "right" : "cost",
+              headline, html_around(R"(<p class="detail">{}</p>)", mark.feedback),
+              by_hand ? self_marking(site, part, mark) : Html());
 }
 
-std::string solution_html(const Site& site, const exam::Question& question) {
+Html solution_html(const Site& site, const exam::Question& question) {
   std::string markdown;
   for (const Part& part : question.parts)
     markdown += fmt::format("**{}.**{}{}\n\n", part.label, part.takes_many_lines() ? "\n\n" : " ",
@@ -117,7 +109,7 @@ std::string solution_html(const Site& site, const exam::Question& question) {
   markdown += question.solution;
   if (!question.see.empty())
     markdown += fmt::format("\n\nSee [{}]({}).", question.see_text, question.see);
-  return element("details", "", "<summary>Solution</summary>" + prose(site, markdown));
+  return html("<details><summary>Solution</summary>{}</details>", prose(site, markdown));
 }
 
 }  // namespace
@@ -126,25 +118,21 @@ Page exam_page(const Site& site, const exam::PaperTemplate& paper, const Fields&
   const uint64_t seed = query.contains("seed") ? number_in<uint64_t>(query, "seed") : 0;
   const Attempt attempt(site, paper.name, seed);
   exam::AnswerSheet sheet = attempt.read();
-  std::string body =
-      element("p", "eyebrow",
-              fmt::format("{} points{}", points_text(attempt.paper.points()),
-                          paper.minutes > 0 ? fmt::format(" · {} minutes", paper.minutes) : "")) +
-      element("h1", "", text(paper.title)) + prose(site, attempt.paper.instructions);
+  Html sections;
   for (const exam::Section& section : attempt.paper.sections) {
-    body += element("h2", "", text(section.title)) + prose(site, section.text);
+    sections += html("{}{}", html_around("<h2>{}</h2>", section.title), prose(site, section.text));
     for (const exam::Question& question : section.questions)
-      body += question_html(site, question, sheet);
+      sections += question_html(site, question, sheet);
   }
-  return {
-      .path = path_of(paper),
-      .title = paper.title,
-      .body = fmt::format(
-          R"(<main id="content" class="prose paper" data-paper="{}" data-seed="{}">{}<div class="hand-in">)"
-          R"(<button id="mark" class="primary">Mark my answers</button><strong id="total" role="status"></strong><span id="status" role="status"></span>{}</div></main>)",
-          text(paper.name), seed, body,
-          link(fmt::format("?seed={}", seed + 1), "Again with other numbers")),
-      .script = "exam.js"};
+  const Html body = html(R"(<main id="content" class="prose paper" data-paper="{}" data-seed="{}">
+<p class="eyebrow">{} points{}</p><h1>{}</h1>{}{}
+<div class="hand-in"><button id="mark" class="primary">Mark my answers</button>
+<strong id="total" role="status"></strong><span id="status" role="status"></span>
+<a href="?seed={}">Again with other numbers</a></div></main>)",
+                         paper.name, seed, points_text(attempt.paper.points()),
+                         html_if(paper.minutes > 0, " · {} minutes", paper.minutes), paper.title,
+                         prose(site, attempt.paper.instructions), sections, seed + 1);
+  return {.title = paper.title, .body = body, .script = "exam.js"};
 }
 
 Fields save_answer(const Site& site, const Fields& request) {
@@ -182,11 +170,11 @@ Fields mark_attempt(const Site& site, const Fields& request) {
   const Attempt attempt(site, required(request, "paper"), number_in<uint64_t>(request, "seed"));
   const exam::AnswerSheet sheet = attempt.read();
   const exam::MarkedPaper marks = exam::mark_paper(attempt.paper, sheet, sheet.self_marks);
-  Fields pieces = {{"total", text(marks.summary())}};
+  Fields pieces = {{"total", html("{}", marks.summary()).str()}};
   for (const exam::Question* question : attempt.paper.questions()) {
     for (const Part& part : question->parts)
-      pieces["mark-" + part.label] = mark_html(site, part, marks.part(part.label));
-    pieces[fmt::format("solution-{}", question->number)] = solution_html(site, *question);
+      pieces["mark-" + part.label] = mark_html(site, part, marks.part(part.label)).str();
+    pieces[fmt::format("solution-{}", question->number)] = solution_html(site, *question).str();
   }
   return pieces;
 }

@@ -9,30 +9,26 @@
 #include "support/text.h"
 #include "view/kernel_report.h"
 #include "web/annotated_source.h"
-#include "web/html.h"
 
 namespace grader::web {
 namespace {
 
 constexpr size_t kLongestOutput = 32 << 10;
 
-std::string output_block(const std::string& heading, const std::string& output) {
-  if (trim(output).empty()) return "";
-  const std::string shown =
-      output.size() > kLongestOutput ? output.substr(0, kLongestOutput) + "\n[cut short]" : output;
-  return fmt::format(R"(<h3>{}</h3><pre class="output" tabindex="0">{}</pre>)", heading,
-                     text(shown));
+Html output_block(const char* heading, const std::string& output) {
+  return html_if(!trim(output).empty(), R"(<h3>{}</h3><pre class="output" tabindex="0">{}{}</pre>)",
+                 heading, output.substr(0, kLongestOutput),
+                 output.size() > kLongestOutput ? "\n[cut short]" : "");
 }
 
-std::string verdict(std::string_view style, const std::string& badge, const std::string& headline,
-                    const std::string& detail) {
-  return element(
-      "div", fmt::format("verdict {}", style),
-      element("span", "score", badge) +
-          element("div", "", element("h2", "", text(headline)) + element("p", "", text(detail))));
+Html verdict(std::string_view style, const std::string& badge, const std::string& headline,
+             const std::string& detail) {
+  return html(
+      R"(<div class="verdict {}"><span class="score">{}</span><div><h2>{}</h2>{}</div></div>)",
+      style, badge, headline, html_around("<p>{}</p>", detail));
 }
 
-std::string verdict_on(const ExerciseResult& result) {
+Html verdict_on(const ExerciseResult& result) {
   const std::string score = result.score ? std::to_string(*result.score) : "?";
   if (result.status == Status::kPassed) {
     const std::string cases =
@@ -54,31 +50,37 @@ std::string verdict_on(const ExerciseResult& result) {
   return verdict("bad", score, headlines.at(result.status), detail);
 }
 
-std::string marks_table(const ExerciseResult& result) {
-  std::string rows;
-  for (const MetricResult& metric : result.metrics) {
-    const bool earned = metric.met && metric.blocked_by.empty();
-    rows += fmt::format(
-        R"(<tr><th class="{}">{} {}<td>{}<td class="number">{})", earned ? "good" : "partial",
-        earned ? "✓" : "✗", text(metric.name), text(describe_standing(metric)),
-        metric.weight == 0
-            ? ""
-            : fmt::format("{} / {}", static_cast<int>(metric.points), metric.weight));
-  }
-  return element("table", "marks", rows);
+Html verdict_on(const RunOutcome& run) {
+  const std::string ran = fmt::format("{} ran under the {} rules.",
+                                      counted(run.launches.size(), "launch"), name_of(run.profile));
+  if (run.errors() > 0) return verdict("bad", "✗", counted(run.errors(), "error"), ran);
+  if (!run.ending.empty()) return verdict("bad", "✗", run.ending, "");
+  if (run.findings.empty()) return verdict("good", "✓", "No findings", ran);
+  return verdict("good", "✓", counted(run.findings.size(), "warning"), ran);
 }
 
-std::string counts_table(const std::vector<LaunchReport>& launches, Profile profile) {
-  std::string rows;
-  const std::vector<std::vector<std::string>> table = kernel_table(launches, profile);
-  for (const std::vector<std::string>& row : table) {
-    rows += "<tr>";
-    for (const std::string& cell : row)
-      rows += (&row == &table.front() ? "<th>" : "<td>") + text(cell);
+Html marks_table(const ExerciseResult& result) {
+  Html rows;
+  for (const MetricResult& metric : result.metrics) {
+    const bool earned = metric.met && metric.blocked_by.empty();
+    rows += html(
+        R"(<tr><th class="{}">{} {}<td>{}<td class="number">{})", earned ? "good" : "partial",
+        earned ? "✓" : "✗", metric.name, describe_standing(metric),
+        html_if(metric.weight != 0, "{} / {}", static_cast<int>(metric.points), metric.weight));
   }
-  return table.size() < 2
-             ? ""
-             : R"(<div class="scroll" tabindex="0">)" + element("table", "counts", rows) + "</div>";
+  return html_around(R"(<table class="marks">{}</table>)", rows);
+}
+
+Html counts_table(const std::vector<LaunchReport>& launches, Profile profile) {
+  Html rows;
+  const std::vector<std::vector<std::string>> table = kernel_table(launches, profile);
+  if (table.size() < 2) return {};
+  for (const std::vector<std::string>& row : table) {
+    rows += html("<tr>");
+    for (const std::string& cell : row)
+      rows += &row == &table.front() ? html("<th>{}", cell) : html("<td>{}", cell);
+  }
+  return html(R"(<div class="scroll" tabindex="0"><table class="counts">{}</table></div>)", rows);
 }
 
 }  // namespace
@@ -88,47 +90,20 @@ size_t RunOutcome::errors() const {
                        [](const Finding& finding) { return finding.severity == Severity::kError; });
 }
 
-std::string feedback_html(const ExerciseResult& result, const FeedbackOptions& options) {
-  AnnotatedSource source(options);
-  source.add_diagnostics(result.diagnostics);
-  source.add_findings(result.findings);
-  for (const MetricResult& metric : result.metrics) {
-    if (!metric.met) source.add_shortfall(metric);
-  }
+Html feedback_html(const ExerciseResult& result, const FeedbackOptions& options) {
   std::string printed;
   for (const LaunchReport& launch : result.launches) printed += launch.printed;
-  return element("div", "feedback",
-                 verdict_on(result) + marks_table(result) +
-                     element("pre", "message", text(trim(result.message))) +
-                     source.html(result.launches, result.profile,
-                                 result.output_map ? &*result.output_map : nullptr) +
-                     output_block("The compiler says", result.diagnostics) +
-                     output_block("Your code printed", printed) +
-                     counts_table(result.launches, result.profile));
+  return html(
+      R"(<div class="feedback">{}{}{}{}{}{}{}</div>)", verdict_on(result), marks_table(result),
+      html_around(R"(<pre class="message">{}</pre>)", trim(result.message)),
+      annotated_source(result, options), output_block("The compiler says", result.diagnostics),
+      output_block("Your code printed", printed), counts_table(result.launches, result.profile));
 }
 
-std::string feedback_html(const RunOutcome& run, const FeedbackOptions& options) {
-  AnnotatedSource source(options);
-  source.add_diagnostics(run.diagnostics);
-  source.add_findings(run.findings);
-  source.add_waste(run.launches, run.profile);
-  const size_t errors = run.errors();
-  const std::string ran = fmt::format(
-      "{} ran under the {} rules.",
-      run.launches.size() == 1 ? "1 launch" : with_commas(run.launches.size()) + " launches",
-      name_of(run.profile));
-  std::string head =
-      verdict("good", "✓",
-              run.findings.empty() ? "No findings" : counted(run.findings.size(), "warning"), ran);
-  if (errors > 0)
-    head = verdict("bad", "✗", counted(errors, "error"), ran);
-  else if (!run.ending.empty())
-    head = verdict("bad", "✗", run.ending, "");
-  return element("div", "feedback",
-                 head + output_block("Output", run.output) +
-                     counts_table(run.launches, run.profile) +
-                     source.html(run.launches, run.profile, nullptr) +
-                     output_block("The compiler says", run.diagnostics));
+Html feedback_html(const RunOutcome& run, const FeedbackOptions& options) {
+  return html(R"(<div class="feedback">{}{}{}{}{}</div>)", verdict_on(run),
+              output_block("Output", run.output), counts_table(run.launches, run.profile),
+              annotated_source(run, options), output_block("The compiler says", run.diagnostics));
 }
 
 }  // namespace grader::web

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "html/html.h"
 #include "report/exercise_result.h"
 
 namespace grader::web {
@@ -32,11 +33,11 @@ struct RunOutcome {
   [[nodiscard]] bool succeeded() const { return ending.empty() && errors() == 0; }
 };
 
-std::string feedback_html(const ExerciseResult& result, const FeedbackOptions& options);
-std::string feedback_html(const RunOutcome& run, const FeedbackOptions& options);
+Html feedback_html(const ExerciseResult& result, const FeedbackOptions& options);
+Html feedback_html(const RunOutcome& run, const FeedbackOptions& options);
 
 // One file that needs nothing else. `body` is made of feedback_html.
-std::string report_page(const std::string& title, const std::string& body);
+std::string report_page(const std::string& title, const Html& body);
 // The same for many exercises, each folded under its mark.
 std::string report_page(const std::vector<ExerciseResult>& results,
                         const std::vector<std::string>& sources);

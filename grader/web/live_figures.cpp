@@ -9,7 +9,6 @@
 #include "pictures/request_layout.h"
 #include "simulated_gpu/occupancy.h"
 #include "support/text.h"
-#include "web/html.h"
 
 namespace grader::web {
 namespace {
@@ -116,23 +115,24 @@ std::vector<Values> settings_of(const LiveFigure& figure) {
 
 }  // namespace
 
-std::optional<std::string> live_figure_html(const std::string& comment, const std::string& root) {
+std::optional<Html> live_figure_html(const std::string& comment) {
   for (const LiveFigure& figure : live_figures()) {
     if (trim(comment) != "live: " + figure.name) continue;
-    std::string controls;
+    Html controls;
     Values start;
     for (const Slider& slider : figure.sliders) {
       std::string values;
       for (const int value : slider.values) values += fmt::format("{} ", value);
       start.push_back(slider.values[slider.start]);
-      controls += fmt::format(
-          R"(<label><span>{} <output>{}</output></span><input type="range" min="0" max="{}" value="{}" data-values="{}"></label>)",
-          text(slider.label), start.back(), slider.values.size() - 1, slider.start, trim(values));
+      controls +=
+          html(R"(<label><span>{} <output>{}</output></span>
+<input type="range" min="0" max="{}" value="{}" data-values="{}"></label>)",
+               slider.label, start.back(), slider.values.size() - 1, slider.start, trim(values));
     }
-    return fmt::format(
-        R"(<figure class="live" data-stem="{0}live/{1}"><figcaption><b>Try it.</b> {2}</figcaption>)"
-        R"(<div class="controls">{3}</div><div class="scroll"><img src="{0}{4}" alt="{2}"></div></figure>)",
-        root, figure.name, text(figure.invitation), controls, figure_path(figure, start));
+    return html(R"(<figure class="live" data-stem="../live/{0}">
+<figcaption><b>Try it.</b> {1}</figcaption><div class="controls">{2}</div>
+<div class="scroll"><img src="../{3}" alt="{1}"></div></figure>)",
+                figure.name, figure.invitation, controls, figure_path(figure, start));
   }
   return std::nullopt;
 }

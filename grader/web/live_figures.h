@@ -7,10 +7,12 @@
 #include <optional>
 #include <string>
 
+#include "html/html.h"
+
 namespace grader::web {
 
-// Empty for any other comment. `root` leads from the page to the top of the site.
-std::optional<std::string> live_figure_html(const std::string& comment, const std::string& root);
+// For a page one folder below the top. Empty for any other comment.
+std::optional<Html> live_figure_html(const std::string& comment);
 
 // How to draw each image, by its path in the site.
 std::map<std::string, std::function<std::string()>> live_figure_images();

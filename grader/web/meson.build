@@ -8,7 +8,7 @@ web_dep = declare_dependency(
     'exam_page.cpp',
     'feedback.cpp',
     'gallery.cpp',
-    'html.cpp',
+    'highlight.cpp',
     'lecture_code.cpp',
     'live_figures.cpp',
     'report_page.cpp',
@@ -22,3 +22,6 @@ web_dep = declare_dependency(
   dependencies: web_deps + [httplib_dep],
 )
 install_subdir('assets', install_dir: data_install_dir / 'grader/web')
+
+unit_tests += files('highlight_test.cpp')
+unit_test_deps += web_dep

@@ -11,7 +11,6 @@
 
 #include "support/error.h"
 #include "support/text.h"
-#include "web/html.h"
 #include "web/workbench.h"
 
 namespace grader::web {
@@ -131,10 +130,10 @@ class Gate {
 void send_page(const Site& site, const Request& request, Response& response) {
   const std::string path = request.path == "/" ? "index.html" : request.path.substr(1);
   const auto apologise = [&](int status, const char* title, const std::string& why) {
-    const std::string body = fmt::format(
+    const Html body = html(
         R"(<main id="content" class="prose paper"><h1>{}</h1><pre class="message">{}</pre></main>)",
-        title, text(why));
-    reply(response, status, site.framed({"errors/page.html", title, body}), type_of("page.html"));
+        title, why);
+    reply(response, status, site.framed({title, body}), type_of("page.html"));
   };
   try {
     const std::optional<std::string> content =

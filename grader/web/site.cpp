@@ -5,25 +5,28 @@
 #include <algorithm>
 
 #include "exam/pages.h"
+#include "html/page.h"
 #include "pictures/canvas.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/text.h"
 #include "web/course_pages.h"
 #include "web/exam_page.h"
-#include "web/html.h"
+#include "web/highlight.h"
 #include "web/lecture_code.h"
 #include "web/live_figures.h"
 
 namespace grader::web {
 namespace {
 
+using FileNames = std::vector<std::string>;
+
 constexpr std::string_view kScriptFolder = "/usr/share/javascript";
-constexpr std::string_view kMathsFiles[] = {"katex/katex.min.css", "katex/katex.min.js"};
-constexpr std::string_view kEditorFiles[] = {
-    "codemirror/lib/codemirror.css", "codemirror/lib/codemirror.js",
-    "codemirror/mode/clike/clike.js", "codemirror/addon/edit/matchbrackets.js",
-    "codemirror/addon/comment/comment.js"};
+const FileNames kMathsFiles = {"katex/katex.min.css", "katex/katex.min.js"};
+const FileNames kEditorFiles = {"codemirror/lib/codemirror.css", "codemirror/lib/codemirror.js",
+                                "codemirror/mode/clike/clike.js",
+                                "codemirror/addon/edit/matchbrackets.js",
+                                "codemirror/addon/comment/comment.js"};
 // The pages of the manual that are written for students.
 constexpr std::string_view kGuides[] = {"metrics", "students", "supported-cuda"};
 
@@ -36,19 +39,18 @@ std::vector<fs::path> files_in(const fs::path& folder) {
   return files;
 }
 
-std::string include(const std::string& address) {
-  return address.ends_with(".css") ? fmt::format("<link rel=\"stylesheet\" href=\"{}\">\n", address)
-                                   : fmt::format("<script defer src=\"{}\"></script>\n", address);
+Html tag_to_load(const std::string& root, const std::string& path) {
+  if (path.ends_with(".css")) return html(R"(<link rel="stylesheet" href="{}{}">)", root, path);
+  if (path.starts_with("vendor/")) return html(R"(<script defer src="{}{}"></script>)", root, path);
+  return html(R"(<script type="module" src="{}{}"></script>)", root, path);
 }
 
-std::string code_html(const CodeBlock& block, const std::string& playground) {
-  const std::string opener = playground.empty() || !is_runnable(block)
-                                 ? ""
-                                 : link(fmt::format("{}&line={}", playground, block.line),
-                                        "Open in the playground", "try");
-  return element("div", "code",
-                 fmt::format(R"(<pre tabindex="0"><code>{}</code></pre>{})",
-                             join(highlighted_lines(block.code), "\n"), opener));
+Html code_html(const CodeBlock& block, const std::string& playground) {
+  const Html opener = html_if(!playground.empty() && is_runnable(block),
+                              R"(<a href="{}&amp;line={}" class="try">Open in the playground</a>)",
+                              playground, block.line);
+  return html(R"(<div class="code"><pre tabindex="0"><code>{}</code></pre>{}</div>)",
+              highlighted(block.code), opener);
 }
 
 }  // namespace
@@ -94,11 +96,8 @@ Site::Site(const Course& course, const Workspace* workspace)
 void Site::add_page(const std::string& path, const fs::path& source,
                     const std::function<Page()>& make) {
   paths_[source.lexically_normal()] = path;
-  makers_[path] = [this, path, make](const Fields&) {
-    Page page = make();
-    page.path = path;
-    return framed(page);
-  };
+  const char* root = path.find('/') == kNowhere ? "./" : "../";
+  makers_[path] = [this, make, root](const Fields&) { return framed(make(), root); };
 }
 
 void Site::add_file(const std::string& path, const fs::path& file) {
@@ -119,7 +118,7 @@ void Site::add_assets() {
   for (const fs::path& file : files_in(data_root() / "grader/web/assets")) {
     if (file.extension() != ".ts") add_file("assets/" + file.filename().string(), file);
   }
-  makers_["assets/pictures.css"] = [](const Fields&) { return pictures::picture_style(); };
+  makers_["assets/pictures.css"] = [](const Fields&) { return pictures::picture_style().str(); };
   const auto add_library = [&](std::string_view name) {
     const fs::path file = fs::path(kScriptFolder) / name;
     if (!fs::exists(file)) {
@@ -157,7 +156,7 @@ size_t Site::write_to(const fs::path& folder) const {
   return makers_.size() + 2 * papers().size();
 }
 
-std::string Site::markdown(const std::string& text, const fs::path& file) const {
+Html Site::markdown(const std::string& text, const fs::path& file) const {
   const bool plays =
       workspace_ != nullptr && file.parent_path() == course_.root / "lectures" && fs::exists(file);
   const std::string playground = plays ? "../play/index.html?lecture=" + file.stem().string() : "";
@@ -174,11 +173,8 @@ std::string Site::markdown(const std::string& text, const fs::path& file) const 
     const bool is_cpp = block.info.starts_with("cuda") || block.info.starts_with("cpp");
     return is_cpp ? code_html(block, playground) : exam::draw_space_time(block);
   };
-  return markdown_to_html(text, {.rewrite_link = address,
-                                 .render_code = code,
-                                 .render_comment = [](const std::string& comment) {
-                                   return live_figure_html(comment, "../");
-                                 }});
+  return markdown_to_html(
+      text, {.rewrite_link = address, .render_code = code, .render_comment = live_figure_html});
 }
 
 std::string Site::lecture_address(const LectureLink& link) const {
@@ -206,41 +202,31 @@ std::string Site::search_index() const {
   return index;
 }
 
-std::string Site::framed(const Page& page) const {
-  const std::string root = page.path.find('/') == std::string::npos ? "./" : "../";
-  std::string head;
-  if (page.body.find(R"(<span class="math)") != std::string::npos || !page.script.empty()) {
-    for (const std::string_view name : kMathsFiles)
-      head += include(fmt::format("{}vendor/{}", root, name));
-  }
-  for (const std::string_view name : kEditorFiles)
-    head += page.has_editor ? include(fmt::format("{}vendor/{}", root, name)) : "";
-  for (const char* name : {"pictures", "base", "site", "feedback", "desk"})
-    head += include(fmt::format("{}assets/{}.css", root, name));
-  if (!page.script.empty())
-    head += fmt::format(R"(<script type="module" src="{}assets/{}"></script>)", root, page.script);
-  std::string links = link(root + "index.html#lectures", "Lectures");
-  if (!papers().empty()) links += link(root + "index.html#papers", "Exams");
-  if (workspace_ != nullptr) links += link(root + "play/index.html", "Playground");
-  return fmt::format(R"(<!doctype html>
-<html lang="en" data-root="{0}">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{1}</title>
-<link rel="icon" href="{0}assets/icon.svg">
-<script src="{0}assets/theme.js"></script>
-{2}<script type="module" src="{0}assets/site.js"></script>
-<body>
-<a class="skip" href="#content">Skip to the content</a>
+std::string Site::framed(const Page& page, const std::string& root) const {
+  Html links = html(R"(<script src="{}assets/theme.js"></script>)", root);
+  const auto load = [&](const char* folder, const FileNames& names) {
+    for (const std::string& name : names) links += tag_to_load(root, folder + name);
+  };
+  if (has_maths(page.body) || !page.script.empty()) load("vendor/", kMathsFiles);
+  if (page.has_editor) load("vendor/", kEditorFiles);
+  load("assets/", {"pictures.css", "base.css", "site.css", "feedback.css", "desk.css"});
+  load("assets/", page.script.empty() ? FileNames{"site.js"} : FileNames{page.script, "site.js"});
+  const Html body =
+      html(R"(<a class="skip" href="#content">Skip to the content</a>
 <header class="top"><a class="brand" href="{0}index.html"><img src="{0}assets/icon.svg" alt=""><span>CUDA course</span></a>
-<nav aria-label="Site">{3}</nav>
+<nav aria-label="Site"><a href="{0}index.html#lectures">Lectures</a>{1}{2}</nav>
 <button id="find" aria-keyshortcuts="/">Search <kbd>/</kbd></button>
 <button id="theme" aria-label="Switch between light and dark">◐</button></header>
-{4}
-<dialog id="search" aria-label="Search"><input type="search" aria-label="Search the course" placeholder="Search lectures and exercises"><ol></ol></dialog>
-</html>
-)",
-                     root, text(page.title), head, links, page.body);
+{3}
+<dialog id="search" aria-label="Search"><input type="search" aria-label="Search the course" placeholder="Search lectures and exercises"><ol></ol></dialog>)",
+           root, html_if(!papers().empty(), R"(<a href="{}index.html#papers">Exams</a>)", root),
+           html_if(workspace_ != nullptr, R"(<a href="{}play/index.html">Playground</a>)", root),
+           page.body);
+  return whole_page({.title = page.title,
+                     .root = root,
+                     .icon = root + "assets/icon.svg",
+                     .links = links,
+                     .body = body});
 }
 
 }  // namespace grader::web

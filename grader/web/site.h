@@ -9,15 +9,15 @@
 
 #include "course/workspace.h"
 #include "exam/bank.h"
+#include "html/html.h"
 
 namespace grader::web {
 
 using Fields = std::map<std::string, std::string>;
 
 struct Page {
-  std::string path;  // "lectures/07-bank-conflicts.html"
   std::string title;
-  std::string body;
+  Html body;
   std::string script;  // Of this page alone, among the assets.
   bool has_editor = false;
 };
@@ -41,9 +41,10 @@ class Site {
   [[nodiscard]] std::vector<const exam::PaperTemplate*> papers() const;
 
   // For a page one folder below the top. `file` is where the text's links start from.
-  [[nodiscard]] std::string markdown(const std::string& text, const fs::path& file) const;
+  [[nodiscard]] Html markdown(const std::string& text, const fs::path& file) const;
   [[nodiscard]] std::string lecture_address(const LectureLink& link) const;
-  [[nodiscard]] std::string framed(const Page& page) const;
+  // `root` leads from the page to the top of the site.
+  [[nodiscard]] std::string framed(const Page& page, const std::string& root = "../") const;
 
  private:
   using Maker = std::function<std::string(const Fields& query)>;

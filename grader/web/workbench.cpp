@@ -15,7 +15,6 @@
 #include "web/course_pages.h"
 #include "web/exam_page.h"
 #include "web/feedback.h"
-#include "web/html.h"
 #include "web/lecture_code.h"
 #include "web/request.h"
 
@@ -43,16 +42,16 @@ Fields describe_file(const fs::path& file) {
 }
 
 // Returns what to show under the feedback, which a failure here must not replace.
-std::string keep_score(const Workspace& workspace, const Exercise& exercise, int score) {
+Html keep_score(const Workspace& workspace, const Exercise& exercise, int score) {
   try {
     workspace.record_score(exercise, score);
   } catch (const Error& error) {
-    return element("p", "aside", "Your progress was not saved: " + text(error.what()));
+    return html(R"(<p class="aside">Your progress was not saved: {}</p>)", error.what());
   }
   const Exercise* next = score == kFullMarks ? workspace.next_exercise(&exercise) : nullptr;
-  if (next == nullptr) return "";
-  return element("p", "actions",
-                 link("../" + path_of(*next), "Next: " + text(next->title), "button primary"));
+  if (next == nullptr) return {};
+  return html(R"(<p class="actions"><a href="../{}" class="button primary">Next: {}</a></p>)",
+              path_of(*next), next->title);
 }
 
 }  // namespace
@@ -154,7 +153,7 @@ Fields Workbench::hint(const Fields& request) {
   const size_t count =
       std::min(workspace_.progress()[exercise.name].hints_seen + 1, exercise.hints.size());
   workspace_.record_hints_seen(exercise, count);
-  return {{"html", hints_html(site_, exercise, count)},
+  return {{"html", hints_html(site_, exercise, count).str()},
           {"more", count < exercise.hints.size() ? "yes" : ""}};
 }
 
@@ -170,22 +169,20 @@ Fields Workbench::check(const Fields& request) {
                                                   .cancelled = &job.cancelled()});
   if (job.cancelled()) return {};
 
-  std::string html = feedback_html(
+  Html feedback = feedback_html(
       result,
       {.sources = {{submission.file_name, submission.text}},
        .lecture_address = [&](const LectureLink& see) { return site_.lecture_address(see); },
        .most_frames = kFramesInBrowser});
   if (result.profile != exercise.profile) {
-    html.insert(
-        0, element("p", "aside",
-                   fmt::format(
-                       "These counts follow the {} rules. The targets, and your mark, follow {}.",
-                       name_of(result.profile), name_of(exercise.profile))));
+    feedback = html(R"(<p class="aside">These counts follow the {} rules. )"
+                    "The targets, and your mark, follow {}.</p>{}",
+                    name_of(result.profile), name_of(exercise.profile), feedback);
   } else if (result.score) {
-    html += keep_score(workspace_, exercise, *result.score);
+    feedback += keep_score(workspace_, exercise, *result.score);
   }
   const std::optional<int> best = workspace_.progress()[exercise.name].best_score;
-  return {{"html", html}, {"best", best ? fmt::format("Best: {}", *best) : ""}};
+  return {{"html", feedback.str()}, {"best", best ? fmt::format("Best: {}", *best) : ""}};
 }
 
 // In a process of its own, which can be limited and killed at any moment.

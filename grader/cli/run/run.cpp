@@ -151,8 +151,7 @@ void write_page(const Arguments& arguments, const Program& program, const Progra
   if (!report.process.ok()) {
     outcome.ending = "The program " + describe_ending(report.process, process_of(arguments).limits);
   }
-  const std::string body =
-      web::feedback_html(outcome, {.sources = program.sources, .list_source = true});
+  const Html body = web::feedback_html(outcome, {.sources = program.sources, .list_source = true});
   write_file(arguments.value("--html"),
              web::report_page(join(arguments.values("FILE"), " "), body));
 }

@@ -69,8 +69,8 @@ int draw(const Arguments& arguments) {
     run_kernel(file, arguments, outcome);
   else
     run_program(file, outcome);
-  const std::string body = web::feedback_html(outcome, options);
-  fmt::print("{}", bare ? body : web::report_page(file.filename(), body));
+  const Html body = web::feedback_html(outcome, options);
+  fmt::print("{}", bare ? body.str() : web::report_page(file.filename(), body));
   return outcome.succeeded() ? kExitOk : kExitFellShort;
 }
 

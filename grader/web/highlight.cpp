@@ -1,4 +1,4 @@
-#include "web/html.h"
+#include "web/highlight.h"
 
 #include <fmt/core.h>
 
@@ -62,34 +62,32 @@ Span next_span(std::string_view rest) {
 
 }  // namespace
 
-std::string text(std::string_view plain) { return escape_html(printable(plain)); }
-
-std::string element(std::string_view tag, std::string_view style, std::string_view content) {
-  if (content.empty()) return "";
-  if (style.empty()) return fmt::format("<{0}>{1}</{0}>", tag, content);
-  return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, style, content);
-}
-
-std::string link(std::string_view address, std::string_view label, std::string_view style) {
-  return fmt::format(R"(<a href="{}"{}>{}</a>)", text(address),
-                     style.empty() ? "" : fmt::format(R"( class="{}")", style), label);
-}
-
-std::vector<std::string> highlighted_lines(std::string_view code) {
+std::vector<Html> highlighted_lines(std::string_view code) {
   const std::string clean = printable(code);
-  std::vector<std::string> lines(1);
+  std::vector<Html> lines(1);
   for (std::string_view rest = clean; !rest.empty();) {
-    const Span span = next_span(rest);
+    auto [length, style] = next_span(rest);
+    // Half of a UTF-8 character would be misread when it is escaped.
+    while (length < rest.size() && (rest[length] & 0xC0) == 0x80) ++length;
     bool first = true;
-    for (const std::string& piece : split(rest.substr(0, span.length), '\n')) {
+    for (const std::string& piece : split(rest.substr(0, length), '\n')) {
       if (!std::exchange(first, false)) lines.emplace_back();
-      lines.back() +=
-          span.style.empty() ? escape_html(piece) : element("span", span.style, escape_html(piece));
+      lines.back() += style.empty() || piece.empty()
+                          ? html("{}", piece)
+                          : html(R"(<span class="{}">{}</span>)", style, piece);
     }
-    rest.remove_prefix(span.length);
+    rest.remove_prefix(length);
   }
   if (lines.back().empty()) lines.pop_back();
   return lines;
+}
+
+Html highlighted(std::string_view code) {
+  Html whole;
+  const char* separator = "";
+  for (const Html& line : highlighted_lines(code))
+    whole += html("{}{}", std::exchange(separator, "\n"), line);
+  return whole;
 }
 
 }  // namespace grader::web
