@@ -43,16 +43,23 @@ std::vector<fs::path> create_exercise(const Course& course, const std::string& l
   if (taken) throw Error(fmt::format("there is already an exercise named {}", name));
 
   std::vector<fs::path> made;
-  for (const auto& [part, folder] : folders) {
-    const fs::path from = data_root() / "grader/authoring/template" / part;
-    for (const auto& entry : fs::recursive_directory_iterator(from)) {
-      if (entry.is_directory()) continue;
-      made.push_back(folder / replace_all(entry.path().lexically_relative(from).string(),
-                                          kTemplateName, name));
-      const std::string text = replace_all(read_file(entry.path()), kTemplateName, name);
-      write_file(made.back(),
-                 replace_all(text, "\norder = 1\n", fmt::format("\norder = {}\n", last_order + 1)));
+  try {
+    for (const auto& [part, folder] : folders) {
+      const fs::path from = data_root() / "grader/authoring/template" / part;
+      for (const auto& entry : fs::recursive_directory_iterator(from)) {
+        if (entry.is_directory()) continue;
+        made.push_back(folder / replace_all(entry.path().lexically_relative(from).string(),
+                                            kTemplateName, name));
+        const std::string text = replace_all(read_file(entry.path()), kTemplateName, name);
+        write_file(made.back(), replace_all(text, "\norder = 1\n",
+                                            fmt::format("\norder = {}\n", last_order + 1)));
+      }
     }
+  } catch (const Error&) {
+    // Half an exercise would break the course, and its name would stay taken.
+    std::error_code ignored;
+    for (const auto& [part, folder] : folders) fs::remove_all(folder, ignored);
+    throw;
   }
   std::sort(made.begin(), made.end());
   return made;

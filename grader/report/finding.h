@@ -50,17 +50,18 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
-// Each cause sets only the facts that apply to it.
+// Each cause sets only the facts that apply to it. GCC 12 warns of uninitialised strings unless
+// the nested structs are constructed explicitly.
 struct Finding {
   Cause cause = Cause::kTestFailed;
   FindingKind kind = kind_of(cause);
   Severity severity = Severity::kError;
-  SourceLine where;
-  SourceLine other;  // The second access of a race, the use of an uninitialised value, and so on.
+  SourceLine where = SourceLine();
+  SourceLine other = SourceLine();  // A race's second access, an uninitialised value's use.
 
   Dim3 grid, block;  // The launch's sizes.
-  Actor actor, other_actor;
-  Place place;
+  Actor actor = Actor(), other_actor = Actor();
+  Place place = Place();
   ValueUse use = ValueUse::kBranch;
   std::string destination;  // The variable that an uninitialised value was stored in.
 

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <set>
 
+#include "support/cpp_lexer.h"
 #include "support/demangle.h"
 #include "support/text.h"
 #include "toolchain/runtime_library.h"
@@ -13,12 +14,6 @@
 
 namespace grader {
 namespace {
-
-bool is_identifier(const std::string& name) {
-  return !name.empty() && std::all_of(name.begin(), name.end(), [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_';
-  });
-}
 
 std::set<std::string> undefined_symbols(const std::string& log) {
   constexpr std::string_view kComplaint = "undefined reference to ";

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "launch_line/launch_line.h"
 #include "pictures/pictures.h"
+#include "support/cpp_lexer.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -37,20 +37,13 @@ struct Names {
 Names names_in(const std::string& code) {
   Names names;
   int depth = 0;
-  std::string word;
   std::string last;
-  for (size_t i = 0; i < code.size(); ++i) {
-    const char c = code[i];
-    if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_') {
-      word += c;
-      continue;
-    }
-    if (!word.empty()) names.used.insert(last = std::exchange(word, ""));
-    const bool outside = depth == 0 && !last.empty() && !last.starts_with("__") && last[0] > '9';
-    if (outside && std::string_view("({[=;:").find(c) != kNowhere) names.defined.insert(last);
-    if (c != ' ') last.clear();
-    depth += c == '(' || c == '{' ? 1 : c == ')' || c == '}' ? -1 : 0;
-    if (code.compare(i, 2, "//") == 0) i = std::min(code.find('\n', i), code.size());
+  for (const std::string_view token : cpp_code(code)) {
+    const bool outside = depth == 0 && !last.empty() && !last.starts_with("__");
+    if (outside && std::string_view("({[=;:").find(token) != kNowhere) names.defined.insert(last);
+    last = is_identifier(token) ? token : "";
+    if (!last.empty()) names.used.insert(last);
+    depth += token == "(" || token == "{" ? 1 : token == ")" || token == "}" ? -1 : 0;
   }
   return names;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <atomic>
+#include <functional>
 #include <optional>
 
 #include "grading/check.h"
@@ -42,12 +43,19 @@ Fields describe_file(const fs::path& file) {
 }
 
 // Returns what to show under the feedback, which a failure here must not replace.
-Html keep_score(const Workspace& workspace, const Exercise& exercise, int score) {
+// Nothing when it was saved, and otherwise why not.
+Html save_progress(const std::function<void()>& save) {
   try {
-    workspace.record_score(exercise, score);
+    save();
+    return {};
   } catch (const Error& error) {
     return html(R"(<p class="aside">Your progress was not saved: {}</p>)", error.what());
   }
+}
+
+Html keep_score(const Workspace& workspace, const Exercise& exercise, int score) {
+  Html failure = save_progress([&] { workspace.record_score(exercise, score); });
+  if (!failure.empty()) return failure;
   const Exercise* next = score == kFullMarks ? workspace.next_exercise(&exercise) : nullptr;
   if (next == nullptr) return {};
   return html(R"(<p class="actions"><a href="../{}" class="button primary">Next: {}</a></p>)",
@@ -152,9 +160,9 @@ Fields Workbench::hint(const Fields& request) {
   const Exercise& exercise = exercise_of(request);
   const size_t count =
       std::min(workspace_.progress()[exercise.name].hints_seen + 1, exercise.hints.size());
-  workspace_.record_hints_seen(exercise, count);
-  return {{"html", hints_html(site_, exercise, count).str()},
-          {"more", count < exercise.hints.size() ? "yes" : ""}};
+  Html hints = hints_html(site_, exercise, count);
+  hints += save_progress([&] { workspace_.record_hints_seen(exercise, count); });
+  return {{"html", hints.str()}, {"more", count < exercise.hints.size() ? "yes" : ""}};
 }
 
 Fields Workbench::check(const Fields& request) {

@@ -7,8 +7,8 @@
 #include "grading/worker/host_call.h"
 #include "grading/worker/targets.h"
 #include "host/run_program.h"
+#include "support/cpp_lexer.h"
 #include "support/error.h"
-#include "toolchain/diagnostics.h"
 
 namespace grader {
 namespace {
@@ -45,7 +45,7 @@ uint64_t static_array_bytes(const sim::Module& module, const std::string& source
   uint64_t bytes = 0;
   for (const ptx::Variable& variable : module.source().variables) {
     if (variable.space == ptx::Space::kGlobal && variable.bytes >= kSmallestArray &&
-        mentions(source, sim::variable_name(variable.name)))
+        has_identifier(source, sim::variable_name(variable.name)))
       bytes += variable.bytes;
   }
   return bytes;
