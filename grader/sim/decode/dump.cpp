@@ -74,7 +74,7 @@ std::string step_text(const Step& step, const Op* op) {
   if (step.memory) text += memory_text(*step.memory);
   return text + marks_text({{step.negated, "negated"},
                             {step.elided, "elided"},
-                            {step.in_library && step.site != kNoSite, "library"},
+                            {step.in_library && step.source.has_line, "library"},
                             {step.spread == Spread::kNever, "clears-field"},
                             {step.fate == Fate::kDropped, "dropped"},
                             {step.fate == Fate::kReturned, "returned"},
