@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/ranges.h"
+
 namespace grader::analysis {
 namespace {
 
@@ -138,12 +140,12 @@ bool RaceCheck::is_harmless(Domain& domain, const sim::Access& access, const Sus
   if (access.op->kind != AccessKind::kStore || sim::has_lane(access.changed, suspect.lane))
     return false;
   if (earlier.op->kind == AccessKind::kLoad) {
-    return std::any_of(suspects_.begin(), suspects_.end(), [&](const Suspect& other) {
+    return std::ranges::any_of(suspects_, [&](const Suspect& other) {
       return other.offset == suspect.offset && writes(other.earlier_use);
     });
   }
   if (earlier.op->kind != AccessKind::kStore) return false;
-  if (std::count(block_in_slot_.begin(), block_in_slot_.end(), earlier.moment.block) != 0)
+  if (includes(block_in_slot_, earlier.moment.block))
     domain.agreeing_writers[earlier.moment.block].add(address, suspect.earlier);
   domain.agreeing_writers[block].add(address, stamp);
   return true;
@@ -174,7 +176,7 @@ void RaceCheck::on_patterns_expiring() {
     }
   };
   record_reads(global_);
-  std::for_each(shared_.begin(), shared_.end(), record_reads);
+  std::ranges::for_each(shared_, record_reads);
 }
 
 void RaceCheck::forget_shared(const sim::ThreadBlock& block) {
@@ -237,8 +239,8 @@ std::vector<Footprint> RaceCheck::footprints() const {
   std::vector<Footprint> footprints;
   for (const auto& watched : global_.regions) {
     if (!watched) continue;
-    std::copy_if(watched->touched.begin(), watched->touched.end(), std::back_inserter(footprints),
-                 [](const Footprint& touched) { return touched.begin < touched.end; });
+    std::ranges::copy_if(watched->touched, std::back_inserter(footprints),
+                         [](const Footprint& touched) { return touched.begin < touched.end; });
   }
   return footprints;
 }

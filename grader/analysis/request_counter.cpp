@@ -159,7 +159,7 @@ void RequestCounter::on_request_series(const sim::Access& first) {
 }
 
 void RequestCounter::on_patterns_expiring() {
-  std::fill(known_.begin(), known_.end(), KnownCost{});
+  std::ranges::fill(known_, KnownCost{});
   for (Tally& tally : tallies_) tally.pattern = tally.series.pattern = nullptr;
 }
 

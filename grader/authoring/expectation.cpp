@@ -73,13 +73,13 @@ std::string Expectation::difference(const ExerciseResult& result) const {
       return finding.kind == kind &&
              (status == Status::kPassed || finding.severity == Severity::kError);
     };
-    if (std::none_of(result.findings.begin(), result.findings.end(), matches)) {
+    if (std::ranges::none_of(result.findings, matches)) {
       return fmt::format("should have a finding of kind {}", name_of(kind));
     }
   }
   for (const std::string& name : misses) {
-    const auto metric = std::find_if(result.metrics.begin(), result.metrics.end(),
-                                     [&](const MetricResult& it) { return it.name == name; });
+    const auto metric = std::ranges::find_if(
+        result.metrics, [&](const MetricResult& it) { return it.name == name; });
     if (metric == result.metrics.end()) return fmt::format("names '{}', which is no metric", name);
     if (metric->met && metric->blocked_by.empty()) return "should miss " + name;
   }

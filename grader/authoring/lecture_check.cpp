@@ -12,6 +12,7 @@
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/process.h"
+#include "support/ranges.h"
 #include "support/text.h"
 #include "view/finding_text.h"
 
@@ -37,7 +38,7 @@ void check_findings(const LaunchReport& report, const std::vector<std::string>& 
   std::vector<std::string> found;
   for (const Finding& finding : report.findings) {
     found.emplace_back(name_of(finding.kind));
-    const bool is_expected = std::count(expected.begin(), expected.end(), found.back()) > 0;
+    const bool is_expected = includes(expected, found.back());
     if (finding.severity == Severity::kError && !is_expected &&
         (expected.empty() || expected[0] == "none")) {
       throw Error(
@@ -45,7 +46,7 @@ void check_findings(const LaunchReport& report, const std::vector<std::string>& 
     }
   }
   for (const std::string& kind : expected) {
-    if (kind != "none" && std::count(found.begin(), found.end(), kind) == 0) {
+    if (kind != "none" && !includes(found, kind)) {
       throw Error(fmt::format("no finding of kind {}{}", kind,
                               found.empty() ? "" : ", only " + join(found, ", ")));
     }
@@ -101,8 +102,8 @@ void check_link(const fs::path& lecture, const std::string& url) {
   if (!fs::exists(target)) throw Error(fmt::format("the link to {} leads nowhere", url));
   if (hash == std::string::npos || target.extension() != ".md") return;
   const std::vector<Section> sections = markdown_outline(read_text(target)).sections;
-  if (std::none_of(sections.begin(), sections.end(),
-                   [&](const Section& it) { return it.anchor == url.substr(hash + 1); })) {
+  if (std::ranges::none_of(sections,
+                           [&](const Section& it) { return it.anchor == url.substr(hash + 1); })) {
     throw Error(fmt::format("the link to {} names no section", url));
   }
 }

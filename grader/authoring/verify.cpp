@@ -23,8 +23,8 @@ std::string skeleton_complaint(const ExerciseResult& result) {
 
 std::string cases_complaint(const ExerciseResult& result) {
   const auto count = [&](CaseKind kind) {
-    return std::count_if(result.cases.begin(), result.cases.end(),
-                         [&](const CaseOutcome& it) { return it.kind == kind; });
+    return std::ranges::count_if(result.cases,
+                                 [&](const CaseOutcome& it) { return it.kind == kind; });
   };
   if (count(CaseKind::kScored) > 1) return "has more than one scored case";
   if (count(CaseKind::kSmall) == 0) return "has no small case, so nothing is checked as written";

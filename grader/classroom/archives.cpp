@@ -13,6 +13,7 @@
 #include <set>
 
 #include "support/encoding.h"
+#include "support/ranges.h"
 #include "support/text.h"
 #include "toolchain/source_text.h"
 
@@ -146,9 +147,9 @@ std::vector<std::string> unpack(const fs::path& archive, const fs::path& folder,
     const auto size = static_cast<uint64_t>(archive_entry_size(entry));
     if (!is_zip && size > most) spend_bytes(budget, size - most);
 
-    if (name.empty() || name.starts_with('/') || std::count(parts.begin(), parts.end(), "..") > 0) {
+    if (name.empty() || name.starts_with('/') || includes(parts, "..")) {
       refused.push_back(fmt::format("'{}' points outside the archive, so it was left out", name));
-    } else if (std::any_of(parts.begin(), parts.end(), is_clutter)) {
+    } else if (std::ranges::any_of(parts, is_clutter)) {
       if (!is_zip) spend_bytes(budget, std::min(size, most));
     } else if (archive_entry_filetype(entry) == AE_IFDIR || name.ends_with('/')) {
       fs::create_directories(folder / name, error);  // A failure is reported for its files.

@@ -47,8 +47,7 @@ std::vector<Item> read_items(const Setting& setting,
     }
     items.back().weight = weight;
     const auto is_same = [&](const Item& item) { return item.name == items.back().name; };
-    if (std::count_if(items.begin(), items.end(), is_same) > 1)
-      place.reject("names " + name + " twice");
+    if (std::ranges::count_if(items, is_same) > 1) place.reject("names " + name + " twice");
   };
   if (setting.is_table()) {
     for (const std::string& name : setting.keys())
@@ -131,7 +130,7 @@ Assignment load_assignment(const fs::path& file, const Course& course) {
     assignment.items = read_items(top.at("exercises"), [&](const std::string& name) {
       return Item{course.exercise(name).name};
     });
-    std::sort(assignment.items.begin(), assignment.items.end(), [&](const Item& a, const Item& b) {
+    std::ranges::sort(assignment.items, [&](const Item& a, const Item& b) {
       return &course.exercise(a.name) < &course.exercise(b.name);
     });
   }

@@ -229,8 +229,8 @@ IsWork loose_work_test(const Course& course, const Assignment& assignment) {
   return [matcher = Matcher(course, {}), papers = assignment.names(true)](const fs::path& file) {
     if (!fs::is_regular_file(fs::symlink_status(file))) return false;
     if (file.extension() == ".cu") return matcher.exercise_named_by(file.filename()) == nullptr;
-    return std::any_of(papers.begin(), papers.end(),
-                       [&](const std::string& paper) { return exam::is_answer_file(file, paper); });
+    return std::ranges::any_of(
+        papers, [&](const std::string& paper) { return exam::is_answer_file(file, paper); });
   };
 }
 

@@ -116,7 +116,7 @@ class EntryOpener {
 
 bool looks_like_one_students_work(const fs::path& folder) {
   const std::vector<fs::path> entries = entries_of(folder);
-  return std::any_of(entries.begin(), entries.end(), [](const fs::path& entry) {
+  return std::ranges::any_of(entries, [](const fs::path& entry) {
     return entry.extension() == ".cu" || entry.filename() == "work" ||
            entry.filename() == "exercises";
   });
@@ -171,7 +171,7 @@ void settle_ids(std::vector<Student>& students) {
     for (int n = 2; !taken.insert(student.id).second; ++n)
       student.id = fmt::format("{} ({})", wanted, n);
   }
-  std::sort(students.begin(), students.end(), [](auto& a, auto& b) { return a.id < b.id; });
+  std::ranges::sort(students, [](auto& a, auto& b) { return a.id < b.id; });
 }
 
 }  // namespace

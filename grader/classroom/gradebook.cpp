@@ -7,6 +7,7 @@
 
 #include "classroom/pairing.h"
 #include "support/error.h"
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace grader {
@@ -84,8 +85,7 @@ Gradebook::Gradebook(const fs::path& file, const Assignment& assignment)
   }
   std::vector<std::string> choices;
   for (size_t i = 0; i < headings.size(); ++i) {
-    if (std::count(roster_.identity_columns.begin(), roster_.identity_columns.end(), i) == 0)
-      choices.push_back(headings[i]);
+    if (!includes(roster_.identity_columns, i)) choices.push_back(headings[i]);
   }
   throw Error(
       fmt::format("cannot tell which column of {} takes the marks. Give --column one of: '{}'",
@@ -133,7 +133,7 @@ std::string Gradebook::filled(const ClassRecord& record, const MarksTable& marks
   for (const std::string& item : without_column_)
     notices.push_back({"", item, "has no column of its own in the gradebook, and is left out"});
   std::vector<Target> targets = targets_;
-  std::sort(targets.begin(), targets.end(), [](auto& a, auto& b) { return a.column < b.column; });
+  std::ranges::sort(targets, [](auto& a, auto& b) { return a.column < b.column; });
   std::set<size_t> placed;
   std::string text;
   size_t copied = 0;

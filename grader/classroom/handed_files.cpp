@@ -29,7 +29,7 @@ std::set<std::string> copies_of(const Course& course, const Student& student) {
       const auto is_its_lecture = [&](const Exercise& one) {
         return below.starts_with(one.lecture_stem + "/");
       };
-      if (std::any_of(course.exercises.begin(), course.exercises.end(), is_its_lecture))
+      if (std::ranges::any_of(course.exercises, is_its_lecture))
         copies.insert(name.substr(0, at + 1));
     }
   }
@@ -41,8 +41,8 @@ bool came_with_course(const std::string& name) {
   constexpr std::array kFolders = {"solutions/", "grader/", "tools/",
                                    "lectures/",  "docs/",   "exams/"};
   if (fs::path(name).parent_path() == "exams" && name.ends_with(".txt")) return false;
-  return std::any_of(kFolders.begin(), kFolders.end(),
-                     [&](const char* folder) { return name.starts_with(folder); });
+  return std::ranges::any_of(kFolders,
+                             [&](const char* folder) { return name.starts_with(folder); });
 }
 
 }  // namespace
@@ -118,7 +118,7 @@ std::vector<const HandedFile*> own_files(const Course& course, const Student& st
     const auto supplied_it = [&](const std::string& copy) {
       return name.starts_with(copy) && came_with_course(name.substr(copy.size()));
     };
-    if (std::none_of(copies.begin(), copies.end(), supplied_it)) own.push_back(&file);
+    if (std::ranges::none_of(copies, supplied_it)) own.push_back(&file);
   }
   return own;
 }

@@ -26,8 +26,8 @@ std::optional<Moment> last_commit(const Student& student, const HandedFile& file
 // Canvas knows Bruno Silva as "silvabruno". The one student who is so called gains the name.
 bool lend_name(const std::string& name, std::vector<Student>& students) {
   const auto is_called = [&](const Student& one) { return is_same_name(name, one.name); };
-  if (std::count_if(students.begin(), students.end(), is_called) != 1) return false;
-  std::find_if(students.begin(), students.end(), is_called)->logins.push_back(name);
+  if (std::ranges::count_if(students, is_called) != 1) return false;
+  std::ranges::find_if(students, is_called)->logins.push_back(name);
   return true;
 }
 

@@ -189,8 +189,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (!is_clutter(entry.path().filename())) entries.push_back(entry);
   }
-  std::sort(entries.begin(), entries.end(),
-            [](auto& a, auto& b) { return a.native() < b.native(); });
+  std::ranges::sort(entries, [](auto& a, auto& b) { return a.native() < b.native(); });
   return entries;
 }
 
@@ -202,7 +201,7 @@ bool is_instructors_own(const fs::path& file) {
 Layout detect_layout(const fs::path& folder) {
   if (fs::exists(folder / kGradescopeIndex)) return Layout::kGradescope;
   const std::vector<fs::path> entries = entries_of(folder);
-  const auto count = [&](auto is) { return std::count_if(entries.begin(), entries.end(), is); };
+  const auto count = [&](auto is) { return std::ranges::count_if(entries, is); };
   const auto folders = count([](const fs::path& path) { return fs::is_directory(path); });
   // Canvas last, as the others' names can pass for its own. It makes no folders.
   for (const Layout layout : {Layout::kMoodle, Layout::kBlackboard, Layout::kCanvas}) {

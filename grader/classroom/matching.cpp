@@ -93,8 +93,7 @@ std::vector<const Exercise*> Matcher::exercises_defined_in(const std::string& te
     const auto is_defined = [&](const Signature& one) {
       return defined.contains(split(one.name, '<')[0]);
     };
-    if (std::all_of(exercise->signatures.begin(), exercise->signatures.end(), is_defined))
-      found.push_back(exercise);
+    if (std::ranges::all_of(exercise->signatures, is_defined)) found.push_back(exercise);
   }
   return found;
 }
@@ -116,8 +115,7 @@ void Matcher::match_by_kernel(const HandedFile& file, const Candidates& named, C
   for (auto& group : by_kernel) {
     std::vector<const Exercise*>& rivals = group.second;
     const auto prefer = [&](auto is_better) {
-      if (std::any_of(rivals.begin(), rivals.end(), is_better))
-        std::erase_if(rivals, std::not_fn(is_better));
+      if (std::ranges::any_of(rivals, is_better)) std::erase_if(rivals, std::not_fn(is_better));
     };
     for (const std::string& clue : {file.name, group.first}) {
       prefer([&](const Exercise* one) {
@@ -147,7 +145,7 @@ std::vector<Matcher::Candidate> Matcher::contenders(const std::vector<Candidate>
     const auto came_with_it = [&](const Candidate& one) {
       return one.file->attempt == other.file->attempt || one.file->numbered_by_file;
     };
-    const auto rival = std::find_if(named.begin(), named.end(), [&](const Candidate& one) {
+    const auto rival = std::ranges::find_if(named, [&](const Candidate& one) {
       return !one.is_skeleton && (came_with_it(one) || one.file->attempt > other.file->attempt);
     });
     if (rival == named.end()) {
@@ -170,8 +168,7 @@ Match Matcher::choose(std::vector<Candidate> candidates, Notices& notices,
   const auto order = [&](const Candidate& one) {
     return std::tuple(one.standing(), -depth(one), plain_name(one.file->name).copy);
   };
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [&](auto& a, auto& b) { return order(a) > order(b); });
+  std::ranges::stable_sort(candidates, [&](auto& a, auto& b) { return order(a) > order(b); });
   const Candidate& best = candidates.front();
   if (!best.problem.empty()) return {nullptr, best.problem};
   const HandedFile* chosen = best.file;

@@ -33,8 +33,8 @@ std::vector<Mistake> mistakes_in(const Course& course, const ExerciseResult& res
   if (result.status == Status::kNotGraded) return mistakes;
   for (const Finding& finding : result.findings) {
     const std::string text(name_of(finding.kind));
-    const bool is_new = std::none_of(mistakes.begin(), mistakes.end(),
-                                     [&](const Mistake& one) { return one.text == text; });
+    const bool is_new =
+        std::ranges::none_of(mistakes, [&](const Mistake& one) { return one.text == text; });
     if (finding.severity == Severity::kError && is_new)
       mistakes.push_back({text, {lecture_for(course, exercise, finding.kind)}});
   }
@@ -57,9 +57,8 @@ std::string figures_of(const ExerciseResult& result) {
     const auto picture = Sketch(metric.measure, where, result.launches, result.profile).picture();
     if (picture) drawn.emplace_back(*picture).title.insert(0, fmt::format("Line {}. ", where.line));
   }
-  const auto racy =
-      std::find_if(result.launches.begin(), result.launches.end(),
-                   [](const LaunchReport& one) { return one.first_race() != nullptr; });
+  const auto racy = std::ranges::find_if(
+      result.launches, [](const LaunchReport& one) { return one.first_race() != nullptr; });
   if (racy != result.launches.end()) drawn.push_back(pictures::draw_race(*racy->first_race()));
   if (result.output_map) drawn.push_back(pictures::draw_output_map(*result.output_map));
   std::string html;
@@ -78,9 +77,8 @@ Outcome outcome_of(const Course& course, const ExerciseResult& result, const std
     if (one.status == Status::kPassed) ++verdict.cases_passed;
   }
   if (result.status == Status::kNotGraded) {
-    const auto error =
-        std::find_if(result.findings.begin(), result.findings.end(),
-                     [](const Finding& one) { return one.severity == Severity::kError; });
+    const auto error = std::ranges::find_if(
+        result.findings, [](const Finding& one) { return one.severity == Severity::kError; });
     verdict.cause = result.message.empty() && error != result.findings.end() ? describe(*error)
                                                                              : result.message;
   }

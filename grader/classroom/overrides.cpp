@@ -25,9 +25,8 @@ const Strings kHeadings = {"student", "item", "mark", "comment"};
 // From the row headed "student" down.
 Csv read_sheet(const fs::path& file) try {
   Csv sheet = read_csv(fs::exists(file) ? read_text(file) : "");
-  const auto header = std::find_if(sheet.rows.begin(), sheet.rows.end(), [](const CsvRow& row) {
-    return lower_case(row[0]) == kHeadings[0];
-  });
+  const auto header = std::ranges::find_if(
+      sheet.rows, [](const CsvRow& row) { return lower_case(row[0]) == kHeadings[0]; });
   if (header == sheet.rows.end() && !sheet.rows.empty())
     throw Error("the first column must be headed 'student'");
   sheet.rows.erase(sheet.rows.begin(), header);
@@ -103,8 +102,7 @@ bool has_total_set(const fs::path& out) {
     if (edit.first.second == kTotal) return true;
   }
   const std::vector<CsvRow> rows = read_sheet(out / kOverridesFile).rows;
-  return std::any_of(rows.begin(), rows.end(),
-                     [](const CsvRow& row) { return lower_case(row[1]) == kTotal; });
+  return std::ranges::any_of(rows, [](const CsvRow& row) { return lower_case(row[1]) == kTotal; });
 }
 
 Overrides load_overrides(const fs::path& out, const ClassRecord& record, Notices& notices) {
@@ -131,9 +129,9 @@ Overrides load_overrides(const fs::path& out, const ClassRecord& record, Notices
     std::set<std::string> ids = called[exam::id_key(row[0])];
     if (ids.contains(row[0])) ids = {row[0]};
     const std::string item = lower_case(row[1]);
-    const bool is_item =
-        item == kTotal || std::any_of(record.items.begin(), record.items.end(),
-                                      [&](const Item& one) { return one.name == item; });
+    const bool is_item = item == kTotal || std::ranges::any_of(record.items, [&](const Item& one) {
+                           return one.name == item;
+                         });
     if (ids.size() == 1 && is_item) {
       overrides[{*ids.begin(), item}] = {*mark, row[3]};
     } else {

@@ -122,8 +122,7 @@ Html mistakes_section(const ClassRecord& record, const MarksTable& marks, const 
       }
     }
   }
-  std::stable_sort(tallies.begin(), tallies.end(),
-                   [](auto& a, auto& b) { return a.students > b.students; });
+  std::ranges::stable_sort(tallies, [](auto& a, auto& b) { return a.students > b.students; });
   tallies.resize(std::min<size_t>(tallies.size(), 20));
   Html rows;
   for (const Tally& tally : tallies) {

@@ -111,15 +111,13 @@ Roster::Person read_person(const Roster& roster, size_t index, const std::vector
 bool repeats_header(const Roster& roster, const CsvRow& row) {
   if (!roster.header_row) return false;
   const CsvRow& header = roster.table.rows[*roster.header_row];
-  return std::all_of(roster.identity_columns.begin(), roster.identity_columns.end(),
-                     [&](size_t column) { return row[column] == header[column]; });
+  return std::ranges::all_of(roster.identity_columns,
+                             [&](size_t column) { return row[column] == header[column]; });
 }
 
 // Whatever its label says, it is the row of numbers above Canvas's first student that has no id.
 bool is_points_row(const Roster& roster, const CsvRow& row) {
-  const auto any_cell = [&](auto is) {
-    return std::any_of(row.cells.begin(), row.cells.end(), is);
-  };
+  const auto any_cell = [&](auto is) { return std::ranges::any_of(row.cells, is); };
   if (any_cell([](const CsvCell& cell) { return squashed(cell.text) == "pointspossible"; }))
     return true;
   if (roster.system != Layout::kCanvas || roster.points_row || !roster.people.empty()) return false;

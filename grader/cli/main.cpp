@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <cstring>
 
 #include "cli/parser.h"
 #include "support/error.h"
 #include "support/parallel.h"
+#include "support/ranges.h"
 #include "support/terminal.h"
 #include "support/text.h"
 
@@ -27,7 +27,7 @@ void read_common_flags(Arguments& arguments) {
 
   const std::vector<std::string> profiles = {"modern", "gt200", "g80"};
   arguments.profile = lower_case(arguments.value("--profile", arguments.profile));
-  if (std::find(profiles.begin(), profiles.end(), arguments.profile) == profiles.end()) {
+  if (!includes(profiles, arguments.profile)) {
     throw Error(fmt::format("unknown profile '{}': choose one of {}", arguments.profile,
                             join(profiles, ", ")));
   }

@@ -20,8 +20,8 @@ using Words = std::vector<std::string>;
 bool is_word(const Command& command) { return !command.name.empty() && command.name[0] != '-'; }
 
 const Command* find_command(const std::vector<Command>& commands, std::string_view name) {
-  const auto found = std::find_if(commands.begin(), commands.end(),
-                                  [&](const Command& command) { return command.name == name; });
+  const auto found =
+      std::ranges::find_if(commands, [&](const Command& command) { return command.name == name; });
   return found == commands.end() ? nullptr : &*found;
 }
 
@@ -99,8 +99,7 @@ void reject_foreign_flags(const Command& chosen, const Arguments& arguments) {
   for (const Command& other : registered_commands()) {
     for (const Flag& flag : other.flags) {
       const auto same = [&](const Flag& own) { return own.name == flag.name; };
-      if (!is_word(other) && arguments.has(flag.name) &&
-          std::none_of(chosen.flags.begin(), chosen.flags.end(), same)) {
+      if (!is_word(other) && arguments.has(flag.name) && std::ranges::none_of(chosen.flags, same)) {
         throw Error(fmt::format("{} goes with 'grader {}'", flag.name, other.name));
       }
     }
@@ -153,7 +152,7 @@ Invocation parse_command_line(Words words) {
   const Words after_dashes(dashes == words.end() ? dashes : dashes + 1, words.end());
   words.erase(dashes, words.end());
   if (!words.empty() && words.front() == "help") words.front() = "--help";
-  std::reverse(words.begin(), words.end());
+  std::ranges::reverse(words);
 
   CLI::App app("A CUDA course that grades kernels line by line, with no GPU needed.", "grader");
   describe_grader(app);

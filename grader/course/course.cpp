@@ -63,8 +63,8 @@ std::vector<const Exercise*> Course::select(const std::vector<std::string>& name
 }
 
 const Lecture* Course::lecture(int number) const {
-  const auto found = std::find_if(lectures.begin(), lectures.end(),
-                                  [&](const Lecture& it) { return it.number == number; });
+  const auto found =
+      std::ranges::find_if(lectures, [&](const Lecture& it) { return it.number == number; });
   return found == lectures.end() ? nullptr : &*found;
 }
 
@@ -83,11 +83,10 @@ Course load_course(const fs::path& root) {
         add_exercise(course, folder);
     }
   }
-  std::sort(course.exercises.begin(), course.exercises.end(),
-            [](const Exercise& a, const Exercise& b) {
-              return std::tie(a.lecture, a.lecture_stem, a.order, a.name) <
-                     std::tie(b.lecture, b.lecture_stem, b.order, b.name);
-            });
+  std::ranges::sort(course.exercises, [](const Exercise& a, const Exercise& b) {
+    return std::tie(a.lecture, a.lecture_stem, a.order, a.name) <
+           std::tie(b.lecture, b.lecture_stem, b.order, b.name);
+  });
   return course;
 }
 

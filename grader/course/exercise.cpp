@@ -8,6 +8,7 @@
 
 #include "report/names.h"
 #include "support/error.h"
+#include "support/ranges.h"
 #include "support/settings.h"
 #include "support/text.h"
 
@@ -45,9 +46,7 @@ Metric read_metric(const Setting& table, int lecture) {
 std::vector<Metric> read_metrics(const Setting& top, int lecture) {
   std::vector<Metric> metrics;
   std::vector<std::string> names;
-  const auto is_known = [&](const std::string& name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
+  const auto is_known = [&](const std::string& name) { return includes(names, name); };
   int weights = 0;
   for (const Setting& table : top.items("metrics")) {
     const Metric& metric = metrics.emplace_back(read_metric(table, lecture));
@@ -102,8 +101,7 @@ void read_settings(const Setting& top, Exercise& exercise) {
 }  // namespace
 
 bool Exercise::has_host_code() const {
-  return std::any_of(signatures.begin(), signatures.end(),
-                     [](const Signature& it) { return !it.is_kernel; });
+  return std::ranges::any_of(signatures, [](const Signature& it) { return !it.is_kernel; });
 }
 
 std::vector<fs::path> Exercise::test_files() const {

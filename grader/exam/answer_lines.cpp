@@ -171,7 +171,7 @@ std::vector<AnswerLine> answer_lines(std::string_view saved) {
 }
 
 bool holds_answers(const std::vector<AnswerLine>& lines) {
-  return std::any_of(lines.begin(), lines.end(), [](const AnswerLine& line) {
+  return std::ranges::any_of(lines, [](const AnswerLine& line) {
     if (line.kind == AnswerLine::Kind::kText) return !trim(line.text).empty();
     return line.kind != AnswerLine::Kind::kComment && line.kind != AnswerLine::Kind::kField &&
            !line.value.empty();

@@ -8,6 +8,7 @@
 #include "exam/question_file.h"
 #include "markdown/markdown.h"
 #include "support/error.h"
+#include "support/ranges.h"
 #include "support/settings.h"
 #include "support/text.h"
 
@@ -136,8 +137,7 @@ PaperTemplate Bank::paper(const std::string& name) const {
     if (candidate.name.starts_with(wanted)) longer.push_back(candidate.name);
   }
   for (const QuestionTemplate& candidate : questions) names.push_back(candidate.id);
-  if (wanted.find('+') != std::string::npos ||
-      std::count(names.begin(), names.end(), wanted) != 0) {
+  if (wanted.find('+') != std::string::npos || includes(names, wanted)) {
     PaperTemplate made{.name = wanted, .title = "Practice questions", .sections = {{}}};
     for (const std::string& id : split(wanted, '+'))
       made.sections[0].slots.push_back({question(id).id});

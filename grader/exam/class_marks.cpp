@@ -85,7 +85,7 @@ Paper paper_sat(const Bank& bank, const Sitting& sitting, const HandIn& hand_in,
 bool anyone_had_own_variant(const Bank& bank, const Sitting& sitting,
                             const std::vector<HandIn>& hand_ins) {
   const std::string common = lower_case(make_paper(bank, sitting.paper, sitting.seed).variant);
-  return std::any_of(hand_ins.begin(), hand_ins.end(), [&](const HandIn& hand_in) {
+  return std::ranges::any_of(hand_ins, [&](const HandIn& hand_in) {
     try {
       if (hand_in.file.empty()) return false;
       const SheetHeader header = read_header(read_text(hand_in.file, kLargestAnswerFile));
@@ -169,14 +169,14 @@ Script read_script(const Bank& bank, const Sitting& sitting, const HandIn& hand_
 
 bool names_some_paper(const std::string& words) {
   const auto names = {" sample ", " midterm ", " final ", " interview ", " drill ", " quiz "};
-  return std::any_of(names.begin(), names.end(),
-                     [&](const char* name) { return words.find(name) != std::string::npos; });
+  return std::ranges::any_of(
+      names, [&](const char* name) { return words.find(name) != std::string::npos; });
 }
 
 // A numbered list in a README has neither a part's letter nor a colon.
 bool looks_like_answers(const std::string& text) {
   const std::vector<AnswerLine> lines = answer_lines(text);
-  return std::any_of(lines.begin(), lines.end(), [](const AnswerLine& line) {
+  return std::ranges::any_of(lines, [](const AnswerLine& line) {
     return line.kind == AnswerLine::Kind::kLabel &&
            (line.name.back() >= 'a' || line.separator == ':');
   });

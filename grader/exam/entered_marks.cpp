@@ -18,9 +18,8 @@ namespace {
 constexpr size_t kLongestQuotation = 8000;
 
 size_t column_of(const CsvRow& header, const std::string& name) {
-  const auto cell = std::find_if(header.cells.begin(), header.cells.end(), [&](const CsvCell& one) {
-    return words_of(one.text) == words_of(name);
-  });
+  const auto cell = std::ranges::find_if(
+      header.cells, [&](const CsvCell& one) { return words_of(one.text) == words_of(name); });
   return cell == header.cells.end() ? std::string::npos : cell - header.cells.begin();
 }
 
@@ -34,7 +33,7 @@ EnteredMarks::EnteredMarks(fs::path file,
   try {
     const Csv table = read_csv(read_text(file_));
     separator_ = table.separator;
-    const auto header = std::find_if(table.rows.begin(), table.rows.end(), [](const CsvRow& row) {
+    const auto header = std::ranges::find_if(table.rows, [](const CsvRow& row) {
       return std::max({column_of(row, "student"), column_of(row, "part"),
                        column_of(row, "mark")}) != std::string::npos;
     });

@@ -42,7 +42,7 @@ class Tracer {
   std::vector<LoopDependences> trace(std::span<const Line> lines) {
     run(lines);
     for (const auto& [element, accesses] : by_element_) {
-      if (std::none_of(accesses.begin(), accesses.end(), std::mem_fn(&Access::writes))) continue;
+      if (std::ranges::none_of(accesses, std::mem_fn(&Access::writes))) continue;
       for (size_t later = 0; later < accesses.size(); ++later) {
         for (size_t earlier = 0; earlier < later; ++earlier) {
           compare(accesses[earlier], accesses[later]);
@@ -73,8 +73,8 @@ class Tracer {
     if (clauses.size() != 3 || equals == kNowhere || trim(clauses[2]) != "++" + name + ")") {
       throw Error(fmt::format("'{}' is not of the form for (int i = A; i < B; ++i)", line.text));
     }
-    const auto known = std::find_if(loops_.begin(), loops_.end(),
-                                    [&](const LoopDependences& loop) { return loop.loop == name; });
+    const auto known = std::ranges::find_if(
+        loops_, [&](const LoopDependences& loop) { return loop.loop == name; });
     const auto variable = static_cast<size_t>(known - loops_.begin());
     if (known == loops_.end()) loops_.push_back({name});
 
@@ -108,7 +108,7 @@ class Tracer {
 
   void record(std::string_view text, bool writes) {
     while (!text.empty()) {
-      std::string element(text.begin(), std::find_if_not(text.begin(), text.end(), is_name_part));
+      std::string element(text.begin(), std::ranges::find_if_not(text, is_name_part));
       text.remove_prefix(std::max<size_t>(element.size(), 1));
       if (element.empty()) continue;
       if (declared_.contains(element)) element += fmt::format("#{}", declared_[element]);
@@ -129,9 +129,8 @@ class Tracer {
 
   [[nodiscard]] int value_of(std::string_view expression) const {
     return static_cast<int>(evaluate(expression, [&](const std::string& name) {
-      const auto index = std::find_if(iteration_.begin(), iteration_.end(), [&](const Index& i) {
-        return loops_[i.variable].loop == name;
-      });
+      const auto index = std::ranges::find_if(
+          iteration_, [&](const Index& i) { return loops_[i.variable].loop == name; });
       return index == iteration_.end() ? kEverySize : index->value;
     }));
   }

@@ -30,7 +30,7 @@ std::string plain(const std::string& markdown) {
 Judgement judge_number(const Part& part, const std::string& answer) {
   const std::vector<double> values = number_readings(answer, part);
   const auto reads_as = [&](double target) {
-    return std::any_of(values.begin(), values.end(), [&](double value) {
+    return std::ranges::any_of(values, [&](double value) {
       return std::abs(value - target) <= (part.tolerance + 1e-12) * std::abs(target);
     });
   };

@@ -103,8 +103,7 @@ Html empty_box(const Part& part) {
 
 Html blank_section(const Section& section) {
   const bool one_essay =
-      section.answer == 1 &&
-      std::all_of(section.questions.begin(), section.questions.end(), [](const Question& question) {
+      section.answer == 1 && std::ranges::all_of(section.questions, [](const Question& question) {
         return question.parts.size() == 1 && question.parts[0].is_free_text();
       });
   if (!one_essay) return section_html(section, {empty_box, room_to_answer});

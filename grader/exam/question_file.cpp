@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "support/text.h"
 
@@ -153,8 +152,8 @@ Kind read_kind(const Setting& kind) { return format_of(kind).kind; }
 
 std::string kind_name(Kind kind) {
   const std::vector<KindFormat>& formats = kind_formats();
-  return std::find_if(formats.begin(), formats.end(),
-                      [&](const KindFormat& format) { return format.kind == kind; })
+  return std::ranges::find_if(formats,
+                              [&](const KindFormat& format) { return format.kind == kind; })
       ->name;
 }
 

@@ -14,6 +14,7 @@
 #include "support/error.h"
 #include "support/expression.h"
 #include "support/random.h"
+#include "support/ranges.h"
 #include "support/text.h"
 #include "view/finding_text.h"
 
@@ -71,8 +72,8 @@ std::string rule_for(Topic topic, Profile profile) {
 }
 
 bool has_finding(const LaunchReport& report, FindingKind kind) {
-  return std::any_of(report.findings.begin(), report.findings.end(),
-                     [&](const Finding& finding) { return finding.kind == kind; });
+  return std::ranges::any_of(report.findings,
+                             [&](const Finding& finding) { return finding.kind == kind; });
 }
 
 }  // namespace
@@ -144,7 +145,7 @@ std::string Scope::substitute(std::string_view field) {
 std::string Scope::fill(std::string_view text) {
   std::string filled;
   std::vector<bool> kept;  // For each open @{if}.
-  const auto keeping = [&] { return std::find(kept.begin(), kept.end(), false) == kept.end(); };
+  const auto keeping = [&] { return !includes(kept, false); };
   for (size_t start = text.find("@{"); start != kNowhere; start = text.find("@{")) {
     const size_t end = text.find('}', start);
     if (end == kNowhere) throw Error("an @{ is never closed");

@@ -78,7 +78,7 @@ std::vector<std::string> faults_of(const Question& question, bool with_code) {
     if (part.kind == Kind::kCode && !with_code) continue;
     for (const std::string& fault : faults_of(part)) faults.push_back(part.label + ": " + fault);
   }
-  if (std::any_of(texts.begin(), texts.end(), has_unpaired_marks)) {
+  if (std::ranges::any_of(texts, has_unpaired_marks)) {
     faults.emplace_back("a $, a ` or an @{ has no partner");
   }
   return faults;

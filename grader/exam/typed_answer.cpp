@@ -15,6 +15,7 @@
 #include "markdown/tex_to_text.h"
 #include "support/error.h"
 #include "support/expression.h"
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace grader::exam {
@@ -57,8 +58,8 @@ std::string with_carets(std::string_view text) {
                                                         "⁶", "⁷", "⁸", "⁹", "⁻"};
   std::string plain;
   for (bool in_power = false; !text.empty();) {
-    const auto* raised = std::find_if(kRaised.begin(), kRaised.end(),
-                                      [&](std::string_view r) { return text.starts_with(r); });
+    const auto* raised =
+        std::ranges::find_if(kRaised, [&](std::string_view r) { return text.starts_with(r); });
     const bool is_raised = raised != kRaised.end();
     if (is_raised && !in_power) plain += '^';
     plain += is_raised ? "0123456789-"[raised - kRaised.begin()] : text[0];
@@ -86,7 +87,7 @@ bool ends_in_condition(const std::string& before_equals) {
   const std::vector<std::string> words = words_of(before_equals);
   if (words.size() < 3 || !is_letter(words.back()[0])) return false;
   return before_equals.find_first_of(kDigits) != kNowhere &&
-         std::count(kConditionWords.begin(), kConditionWords.end(), words[words.size() - 2]) > 0;
+         includes(kConditionWords, words[words.size() - 2]);
 }
 
 // The result alone, in ASCII and lower case: "S = 100/28 ≈ 3.57." is "3.57".
@@ -185,7 +186,7 @@ std::vector<Reading> readings(const std::string& text, const std::vector<Variabl
 }
 
 std::string with_leading_digits(const std::string& text) {
-  const std::string word(text.begin(), std::find_if_not(text.begin(), text.end(), is_letter));
+  const std::string word(text.begin(), std::ranges::find_if_not(text, is_letter));
   const auto* number = std::find(kNumberWords.begin(), kNumberWords.end(), word);
   if (word == "none") return "0" + text.substr(word.size());
   if (word == "x" || text.starts_with('*')) return text.substr(1);
@@ -250,8 +251,8 @@ bool same_formula(const std::string& typed, const std::string& formula,
   }
   const Reading key = readings(final_value(formula), samples[0], false).front();
   const std::vector<Reading> candidates = readings(final_value(typed), samples[0], false);
-  return std::any_of(candidates.begin(), candidates.end(), [&](const Reading& reading) {
-    return std::all_of(samples.begin(), samples.end(), [&](const std::vector<Variable>& sample) {
+  return std::ranges::any_of(candidates, [&](const Reading& reading) {
+    return std::ranges::all_of(samples, [&](const std::vector<Variable>& sample) {
       return std::abs(reading(sample) - key(sample)) <= 1e-9 * (1 + std::abs(key(sample)));
     });
   });

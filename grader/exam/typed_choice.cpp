@@ -9,6 +9,7 @@
 #include "exam/typed_cells.h"
 #include "exam/units.h"
 #include "support/error.h"
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace grader::exam {
@@ -84,12 +85,12 @@ Words choice_words(const std::string& typed, const Part& part) {
     return word.size() == 1 && is_option(word[0]);
   };
   // "a, b" means two letters, even where an option reads `a + b`.
-  if (std::all_of(words.begin(), words.end(), is_letter)) return words;
+  if (std::ranges::all_of(words, is_letter)) return words;
   for (const std::string& said : {typed, text}) {
     if (const Option* option = option_quoted(said, part)) return {lower_case(option->name)};
   }
   const bool run_together =
-      part.several && words.size() == 1 && std::all_of(words[0].begin(), words[0].end(), is_option);
+      part.several && words.size() == 1 && std::ranges::all_of(words[0], is_option);
   if (!run_together) return words;
   Words letters;
   for (const char c : words[0]) letters.emplace_back(1, c);
@@ -109,15 +110,15 @@ std::set<std::string> chosen_options(const std::string& typed, const Part& part)
   std::set<std::string> chosen;
   bool says_both = false;
   for (const std::string& word : choice_words(in_normal_width(typed), part)) {
-    const auto name = std::find_if(names.begin(), names.end(),
-                                   [&](const std::string& n) { return lower_case(n) == word; });
+    const auto name =
+        std::ranges::find_if(names, [&](const std::string& n) { return lower_case(n) == word; });
     if (name != names.end()) {
       chosen.insert(*name);
     } else if (word == "all" && part.several) {
       chosen.insert(every.begin(), every.end());
     } else if (word == "both" && part.several) {
       says_both = true;
-    } else if (std::find(kFillers.begin(), kFillers.end(), word) == kFillers.end()) {
+    } else if (!includes(kFillers, word)) {
       throw Error(fmt::format("'{}' is not one of {}", word, offer));
     }
   }

@@ -48,7 +48,7 @@ std::optional<Unit> unit_named(const std::string& name) {
 
 bool mentions(std::string_view text, const std::string& word) {
   const std::vector<std::string> words = words_of(text);
-  return std::any_of(words.begin(), words.end(), [&](const std::string& other) {
+  return std::ranges::any_of(words, [&](const std::string& other) {
     return other == word || other == word + "s" || other + "s" == word || other == word + "es" ||
            (word.ends_with('y') && other == word.substr(0, word.size() - 1) + "ies");
   });

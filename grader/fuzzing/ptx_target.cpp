@@ -14,8 +14,8 @@ constexpr uint64_t kBufferBytes = 4096;
 
 // Those that declare more are refused or run as any other, but fill the fuzzer's memory.
 bool is_small(const std::vector<ptx::Variable>& variables) {
-  return std::all_of(variables.begin(), variables.end(),
-                     [](const ptx::Variable& variable) { return variable.bytes <= 1 << 16; });
+  return std::ranges::all_of(
+      variables, [](const ptx::Variable& variable) { return variable.bytes <= 1 << 16; });
 }
 
 // A buffer for whatever is as wide as a pointer, and a small count for the rest.
@@ -34,9 +34,8 @@ std::vector<std::byte> argument_of(uint32_t bytes, SimulatedDevice& device) {
 void run_ptx(const std::string& input) {
   const ptx::Module module = ptx::parse(input);
   const auto& functions = module.functions;
-  const auto kernel =
-      std::find_if(functions.begin(), functions.end(),
-                   [](const ptx::Function& function) { return function.is_kernel; });
+  const auto kernel = std::ranges::find_if(
+      functions, [](const ptx::Function& function) { return function.is_kernel; });
   if (kernel == functions.end() || !is_small(module.variables)) return;
   for (const ptx::Function& function : functions) {
     if (!is_small(function.variables)) return;

@@ -3,7 +3,6 @@
 #include "classroom/matching.h"
 #include "exam/marking.h"
 #include "fuzzing/targets.h"
-#include "support/error.h"
 #include "support/installation.h"
 #include "support/text.h"
 #include "toolchain/source_text.h"

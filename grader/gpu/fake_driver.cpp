@@ -51,7 +51,7 @@ Result run(Handle handle, Dim3 grid, Dim3 block, unsigned shared, void** argumen
   if (report.end == LaunchEnd::kOverLimit || report.end == LaunchEnd::kDeadlock) {
     fake().state = kNotReady;
   } else if (report.end != LaunchEnd::kCompleted ||
-             std::any_of(report.findings.begin(), report.findings.end(), is_stray)) {
+             std::ranges::any_of(report.findings, is_stray)) {
     fake().state = kIllegalAddress;
   }
   return kSuccess;

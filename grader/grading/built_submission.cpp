@@ -43,9 +43,9 @@ std::string shared_memory_advice(const std::string& diagnostics) {
 }
 
 std::string mismatch(const Signature& wanted, const CompiledPtx& compiled) {
-  const auto theirs = std::find_if(
-      compiled.kernels.begin(), compiled.kernels.end(),
-      [&](const CompiledKernel& it) { return it.name == wanted.name && !it.entry.empty(); });
+  const auto theirs = std::ranges::find_if(compiled.kernels, [&](const CompiledKernel& it) {
+    return it.name == wanted.name && !it.entry.empty();
+  });
   std::string problem;
   if (theirs != compiled.kernels.end()) {
     problem = fmt::format("The kernel {} takes ({}).", wanted.name, join(theirs->parameters, ", "));
@@ -65,10 +65,9 @@ void build_kernels(const Exercise& exercise, KernelSource source, BuiltSubmissio
   built.refusal = refusal_for(compiled.status);
   if (built.refusal) return;
   for (const Signature& signature : exercise.signatures) {
-    const auto match = std::find_if(
-        compiled.kernels.begin(), compiled.kernels.end(), [&](const CompiledKernel& it) {
-          return it.name == signature.name && !it.entry.empty() && signature.accepts(it.parameters);
-        });
+    const auto match = std::ranges::find_if(compiled.kernels, [&](const CompiledKernel& it) {
+      return it.name == signature.name && !it.entry.empty() && signature.accepts(it.parameters);
+    });
     if (match == compiled.kernels.end()) {
       built.refusal = Status::kCompileError;
       built.message = mismatch(signature, compiled);

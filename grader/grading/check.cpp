@@ -31,7 +31,7 @@ void add_new(std::vector<Finding>& known, const std::vector<Finding>& more) {
     const auto same = [&](const Finding& it) {
       return it.kind == finding.kind && it.where == finding.where;
     };
-    if (std::none_of(known.begin(), known.end(), same)) known.push_back(finding);
+    if (std::ranges::none_of(known, same)) known.push_back(finding);
   }
 }
 
@@ -81,7 +81,7 @@ class Check {
     auto all_runs =
         std::async(policy, [this, optimised] { return run(optimised.get().job, kUntimedKinds); });
     Runs runs = small_runs.get();
-    if (options_.every_case || std::none_of(runs.begin(), runs.end(), failed)) {
+    if (options_.every_case || std::ranges::none_of(runs, failed)) {
       add_optimised(runs, all_runs.get(), optimised.get(), as_written.get());
     }
     std::erase_if(runs,
@@ -138,10 +138,10 @@ class Check {
     for (size_t i = 0; i < runs.size(); ++i) {
       CaseRun& fast = optimised_runs.at(i);
       std::vector<Finding>& findings = fast.outcome.findings;
-      if (!runs[i].outcome.status && std::any_of(findings.begin(), findings.end(), is_suspect)) {
+      if (!runs[i].outcome.status && std::ranges::any_of(findings, is_suspect)) {
         CaseRun again = run(as_written.job, kUntimedKinds, i).at(i);
         const std::vector<Finding>& proof = again.outcome.findings;
-        if (std::any_of(proof.begin(), proof.end(), is_suspect)) runs[i] = std::move(again);
+        if (std::ranges::any_of(proof, is_suspect)) runs[i] = std::move(again);
       }
       if (!failed(runs[i])) {
         std::erase_if(findings, needs_confirming);
@@ -176,7 +176,7 @@ class Check {
 
   void conclude(const Runs& runs) {
     for (const CaseRun& each : runs) result_.cases.push_back(each.outcome);
-    auto shown = std::find_if(runs.begin(), runs.end(), failed);
+    auto shown = std::ranges::find_if(runs, failed);
     if (shown != runs.end()) {
       result_.status = shown->outcome.status.value_or(Status::kNotGraded);
       result_.failed_case = shown - runs.begin();
@@ -207,14 +207,13 @@ class Check {
   }
 
   static Runs::const_iterator scored_case(const Runs& runs) {
-    return std::find_if(runs.begin(), runs.end(), [](const CaseRun& it) {
+    return std::ranges::find_if(runs, [](const CaseRun& it) {
       return it.outcome.kind == CaseKind::kScored && !it.outcome.hidden;
     });
   }
 
   void score(const Runs& runs) {
-    if (std::any_of(runs.begin(), runs.end(),
-                    [](const CaseRun& it) { return !it.outcome.status; })) {
+    if (std::ranges::any_of(runs, [](const CaseRun& it) { return !it.outcome.status; })) {
       throw Error("the tests stopped early, though no case failed");
     }
     if (!exercise_.metrics.empty()) {

@@ -171,8 +171,8 @@ std::vector<LineCost> costliest_lines(const Measure& measure,
         {line.where, static_cast<double>(share), format_measure(static_cast<double>(share), unit)});
     add_evidence(costs.back(), line, measure.evidence, profile);
   }
-  std::stable_sort(costs.begin(), costs.end(),
-                   [](const LineCost& a, const LineCost& b) { return a.value > b.value; });
+  std::ranges::stable_sort(costs,
+                           [](const LineCost& a, const LineCost& b) { return a.value > b.value; });
   // A line with a small share would only distract.
   constexpr double kSmallShare = 0.15;
   while (!costs.empty() &&

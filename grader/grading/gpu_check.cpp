@@ -8,7 +8,7 @@ namespace grader {
 namespace {
 
 bool takes_doubles(const Exercise& exercise) {
-  return std::any_of(exercise.signatures.begin(), exercise.signatures.end(), [](const auto& it) {
+  return std::ranges::any_of(exercise.signatures, [](const auto& it) {
     return it.text.find("double*") != std::string::npos ||
            it.text.find("double2*") != std::string::npos;
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grading/check.h"
+#include "support/ranges.h"
 
 namespace grader {
 
@@ -16,13 +17,13 @@ ExerciseResult without_hidden_details(ExerciseResult result) {
     if (outcome.hidden) {
       outcome.name = fmt::format("hidden case {}", ++hidden_cases);
       outcome.measures.clear();
-      std::for_each(outcome.findings.begin(), outcome.findings.end(), blank);
+      std::ranges::for_each(outcome.findings, blank);
     } else {
       open.insert(open.end(), outcome.findings.begin(), outcome.findings.end());
     }
   }
   for (Finding& finding : result.findings) {
-    if (std::count(open.begin(), open.end(), finding) == 0) blank(finding);
+    if (!includes(open, finding)) blank(finding);
   }
   if (result.failed_case && result.cases.at(*result.failed_case).hidden) {
     result.launches.clear();

@@ -280,8 +280,8 @@ const Table kTable = [] {
 const std::vector<Measure>& all_measures() { return kTable; }
 
 const Measure* find_measure(const std::string& name) {
-  const auto found = std::find_if(kTable.begin(), kTable.end(),
-                                  [&](const Measure& measure) { return measure.name == name; });
+  const auto found =
+      std::ranges::find_if(kTable, [&](const Measure& measure) { return measure.name == name; });
   return found == kTable.end() ? nullptr : &*found;
 }
 

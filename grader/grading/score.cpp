@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "grading/explain.h"
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace grader {
@@ -17,8 +18,9 @@ constexpr size_t kLinesShown = 3;
 MetricResult evaluate(const Metric& metric, Workload workload, Profile profile) {
   std::vector<LaunchReport> of_kernel;
   if (!metric.kernel.empty()) {
-    std::copy_if(workload.launches.begin(), workload.launches.end(), std::back_inserter(of_kernel),
-                 [&](const LaunchReport& launch) { return launch.kernel == metric.kernel; });
+    std::ranges::copy_if(
+        workload.launches, std::back_inserter(of_kernel),
+        [&](const LaunchReport& launch) { return launch.kernel == metric.kernel; });
     workload.launches = of_kernel;
   }
   MetricResult result{.name = metric.name,
@@ -53,8 +55,7 @@ void apply_requirements(const std::vector<Metric>& metrics, std::vector<MetricRe
     for (size_t i = 0; i < metrics.size(); ++i) {
       const std::vector<std::string>& required = metrics[i].required;
       for (const MetricResult& other : results) {
-        const bool needed =
-            std::find(required.begin(), required.end(), other.name) != required.end();
+        const bool needed = includes(required, other.name);
         if (!needed || !results[i].blocked_by.empty()) continue;
         results[i].blocked_by = other.met ? other.blocked_by : other.name;
       }

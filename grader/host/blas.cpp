@@ -112,7 +112,7 @@ class Operands {
 void product_column(const Values& left, const Values& right, uint64_t j, uint64_t k,
                     Values& column) {
   const size_t m = column.size();
-  std::fill(column.begin(), column.end(), 0);
+  std::ranges::fill(column, 0);
   if (left.empty()) return;
   if (right.empty()) std::copy_n(&left[j * m], m, column.begin());
   for (uint64_t p = 0; !right.empty() && p < k; ++p) {

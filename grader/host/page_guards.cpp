@@ -44,7 +44,7 @@ void PageGuards::keep_only(const std::vector<const Operation*>& unfinished) {
     const auto overlaps = [&guard](const Guard& other) {
       return other.begin < guard.end && guard.begin < other.end;
     };
-    if (std::any_of(lifted.begin(), lifted.end(), overlaps)) apply(guard);
+    if (std::ranges::any_of(lifted, overlaps)) apply(guard);
   }
 }
 

@@ -130,7 +130,7 @@ int64_t StreamOrder::elapsed(uint64_t start, uint64_t stop) {
 
 bool StreamOrder::is_pending(uint64_t event) {
   const Clock& clock = live_event(event).clock;
-  return std::any_of(clock.begin(), clock.end(), [this](const auto& entry) {
+  return std::ranges::any_of(clock, [this](const auto& entry) {
     const auto queue = unfinished_.find(entry.first);
     return queue != unfinished_.end() && queue->second.front()->number <= entry.second;
   });

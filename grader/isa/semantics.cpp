@@ -20,7 +20,7 @@ size_t written_operands(const Semantics& semantics) {
 }  // namespace
 
 std::optional<Semantics> semantics_of(const ptx::Instruction& instruction) {
-  if (std::any_of(instruction.operands.begin(), instruction.operands.end(), selects_part)) {
+  if (std::ranges::any_of(instruction.operands, selects_part)) {
     return std::nullopt;
   }
   const Form written(instruction);

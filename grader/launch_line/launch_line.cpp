@@ -157,9 +157,8 @@ CompiledPtx compiled(const std::string& code, const LaunchLine& line, Build buil
 }
 
 void add_resources(const std::string& code, const LaunchLine& line, LaunchReport& report) {
-  const auto stated =
-      std::find_if(line.settings.begin(), line.settings.end(),
-                   [](const auto& setting) { return setting.first == "registers"; });
+  const auto stated = std::ranges::find_if(
+      line.settings, [](const auto& setting) { return setting.first == "registers"; });
   if (stated != line.settings.end()) {
     report.resources = KernelResources{.registers = whole_number(stated->second)};
   } else {

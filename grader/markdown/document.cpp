@@ -13,6 +13,7 @@
 #include "markdown/markdown.h"
 #include "markdown/tex_to_text.h"
 
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace grader::markdown {
@@ -92,7 +93,7 @@ bool is_harmless_tag(std::string_view tag) {
       "details", "details open", "summary", "sub",  "sup", "kbd", "b",
       "i",       "em",           "strong",  "code", "br",  "br/", "br /"};
   if (tag.starts_with('/')) tag.remove_prefix(1);
-  return std::find(kTags.begin(), kTags.end(), tag) != kTags.end();
+  return includes(kTags, tag);
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ class TexReader {
   }
 
   std::string command() {
-    const auto letters = std::find_if_not(rest_.begin(), rest_.end(), is_letter) - rest_.begin();
+    const auto letters = std::ranges::find_if_not(rest_, is_letter) - rest_.begin();
     const std::string_view name = take(std::max<size_t>(letters, 1));
     if (name.ends_with("frac")) {
       const std::string top = bracketed(argument());
@@ -100,8 +100,8 @@ class TexReader {
       argument();
       return "";
     }
-    const auto* symbol = std::find_if(kSymbols.begin(), kSymbols.end(),
-                                      [&](const auto& entry) { return entry.first == name; });
+    const auto* symbol =
+        std::ranges::find_if(kSymbols, [&](const auto& entry) { return entry.first == name; });
     return std::string(symbol == kSymbols.end() ? name : symbol->second);
   }
 

@@ -106,8 +106,8 @@ std::optional<Picture> draw_roofline(const std::vector<LaunchReport>& launches, 
   for (const auto& [name, counts] : kernels) {
     const Point point =
         chart.at(counts.arithmetic_intensity(), ceiling(counts.arithmetic_intensity()));
-    const auto near = std::count_if(marked.begin(), marked.end(),
-                                    [&](Point other) { return std::abs(other.y - point.y) < 16; });
+    const auto near = std::ranges::count_if(
+        marked, [&](Point other) { return std::abs(other.y - point.y) < 16; });
     chart.mark(point, name.substr(0, 28), static_cast<int>(near));
     marked.push_back(point);
     if (marked.size() == kMostKernels) break;

@@ -85,7 +85,7 @@ int64_t most_wanted_word(const std::vector<BankVisit>& wishes) {
   const auto less_wanted = [&](const BankVisit& a, const BankVisit& b) {
     return demand[a.word] < demand[b.word];
   };
-  return std::max_element(wishes.begin(), wishes.end(), less_wanted)->word;
+  return std::ranges::max_element(wishes, less_wanted)->word;
 }
 
 // Serves words [first_word, first_word + words) of each lane's value.

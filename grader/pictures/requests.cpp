@@ -183,9 +183,8 @@ std::string banks_as_text(const WarpAccess& access, Profile profile) {
   std::string numbers = "bank  ";
   std::string depths = "words ";
   for (int bank = 0; bank < bank_count(profile); ++bank) {
-    const auto depth =
-        std::count_if(wavefronts.begin(), wavefronts.end(),
-                      [&](const Wavefront& pass) { return pass.banks[bank].lanes != 0; });
+    const auto depth = std::ranges::count_if(
+        wavefronts, [&](const Wavefront& pass) { return pass.banks[bank].lanes != 0; });
     const std::string cell = depth == 0 ? "." : std::to_string(depth);
     if (bank % 4 == 0)
       numbers += std::string(depths.size() - numbers.size(), ' ') + std::to_string(bank);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <climits>
 #include <unordered_map>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "ptx/declaration.h"
 #include "ptx/function_parser.h"
 #include "ptx/lexer.h"
+#include "support/ranges.h"
 
 namespace grader::ptx {
 namespace {
@@ -140,9 +140,7 @@ class ModuleParser {
 
 }  // namespace
 
-bool Instruction::has(std::string_view modifier) const {
-  return std::find(modifiers.begin(), modifiers.end(), modifier) != modifiers.end();
-}
+bool Instruction::has(std::string_view modifier) const { return includes(modifiers, modifier); }
 
 std::string Instruction::mnemonic() const {
   std::string text = name;

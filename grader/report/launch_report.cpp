@@ -15,8 +15,8 @@ void keep_worse(std::optional<WarpAccess>& kept, const std::optional<WarpAccess>
 }  // namespace
 
 const Finding* LaunchReport::first_race() const {
-  const auto race = std::find_if(findings.begin(), findings.end(),
-                                 [](const Finding& it) { return it.kind == FindingKind::kRace; });
+  const auto race = std::ranges::find_if(
+      findings, [](const Finding& it) { return it.kind == FindingKind::kRace; });
   return race != findings.end() ? &*race : nullptr;
 }
 

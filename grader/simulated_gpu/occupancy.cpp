@@ -51,8 +51,8 @@ Occupancy occupancy_of(const KernelResources& resources, uint64_t threads, uint6
       {blocks_by_registers(resources.registers, warps, profile), "registers"},
       {blocks_by_shared_memory(shared_bytes, profile), "shared memory"},
   }};
-  const auto tightest = *std::min_element(
-      bounds.begin(), bounds.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  const auto tightest = *std::ranges::min_element(
+      bounds, [](const auto& a, const auto& b) { return a.first < b.first; });
   return {static_cast<uint32_t>(tightest.first), static_cast<uint32_t>(tightest.first * warps),
           limits.max_warps, tightest.second};
 }

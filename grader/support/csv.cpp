@@ -66,7 +66,7 @@ struct Reader {
         row.cells.push_back(cell());
       }
       const auto is_empty = [](const CsvCell& one) { return one.text.empty(); };
-      if (!std::all_of(row.cells.begin(), row.cells.end(), is_empty)) all.push_back(std::move(row));
+      if (!std::ranges::all_of(row.cells, is_empty)) all.push_back(std::move(row));
     }
     return all;
   }

@@ -41,7 +41,7 @@ icu::UnicodeString to_unicode(std::string_view bytes, const std::string& charset
 bool is_partly_latin(const icu::UnicodeString& text) {
   const std::u16string_view units(text.getBuffer(), text.length());
   const auto is_latin = [](char16_t unit) { return unit > 0 && unit <= 0xFF; };
-  return 4 * std::count_if(units.begin(), units.end(), is_latin) > text.length();
+  return 4 * std::ranges::count_if(units, is_latin) > text.length();
 }
 
 bool is_mostly_utf8(std::string_view bytes) {

@@ -190,9 +190,8 @@ class AuthoredReader final : public ArithmeticReader {
   }
 
   double named() override {
-    const auto* end = std::find_if(rest_.begin(), rest_.end(), [](char c) {
-      return !is_letter(c) && !is_digit(c) && c != '.';
-    });
+    const auto* end = std::ranges::find_if(
+        rest_, [](char c) { return !is_letter(c) && !is_digit(c) && c != '.'; });
     const std::string name(rest_.begin(), end);
     rest_.remove_prefix(name.size());
     for (const Function& function : kFunctions) {
@@ -259,7 +258,7 @@ class TypedReader final : public ArithmeticReader {
       rest_.remove_prefix(variable->name.size());
       return variable->value;
     }
-    const std::string word(rest_.begin(), std::find_if_not(rest_.begin(), rest_.end(), is_letter));
+    const std::string word(rest_.begin(), std::ranges::find_if_not(rest_, is_letter));
     std::vector<std::string> names;
     for (const Variable& variable : variables_) names.push_back(variable.name);
     throw Error(names.empty()

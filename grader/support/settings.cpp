@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
-#include <algorithm>
 #include <cmath>
 #include <sstream>
 
 #include "support/error.h"
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace grader {
@@ -79,7 +79,7 @@ std::vector<std::string> Setting::keys() const {
 
 void Setting::allow_only(const std::vector<std::string>& allowed) const {
   for (const std::string& key : keys()) {
-    if (std::find(allowed.begin(), allowed.end(), key) != allowed.end()) continue;
+    if (includes(allowed, key)) continue;
     at(key).reject("is not a setting here." + did_you_mean(key, allowed));
   }
 }

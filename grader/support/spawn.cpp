@@ -41,7 +41,7 @@ std::vector<std::string> child_environment(const ProcessSpec& spec) {
   std::vector<std::string> all = spec.environment;
   for (char** ours = environ; spec.inherit_environment && *ours != nullptr; ++ours) {
     const std::string_view name(*ours, std::strcspn(*ours, "=") + 1);
-    if (std::none_of(all.begin(), all.end(), [&](auto& set) { return set.starts_with(name); })) {
+    if (std::ranges::none_of(all, [&](auto& set) { return set.starts_with(name); })) {
       all.emplace_back(*ours);
     }
   }

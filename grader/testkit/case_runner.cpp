@@ -8,6 +8,7 @@
 
 #include "report/names.h"
 #include "support/error.h"
+#include "support/ranges.h"
 #include "testkit/current_case.h"
 
 namespace grader {
@@ -133,15 +134,15 @@ void run_case(int position, const CasePlan& plan, Target& target, CaseRun& run) 
 }
 
 bool certainly_failed(const CaseOutcome& outcome, Build build) {
-  return std::any_of(outcome.findings.begin(), outcome.findings.end(), [&](const Finding& finding) {
+  return std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
     return finding.severity == Severity::kError &&
            (build == Build::kAsWritten || !needs_confirming(finding));
   });
 }
 
 bool is_wanted(const CasePlan& plan, size_t index, const CaseOutcome& outcome) {
-  return std::count(plan.kinds.begin(), plan.kinds.end(), outcome.kind) != 0 &&
-         plan.only_case.value_or(index) == index && !(outcome.hidden && plan.open_cases_only);
+  return includes(plan.kinds, outcome.kind) && plan.only_case.value_or(index) == index &&
+         !(outcome.hidden && plan.open_cases_only);
 }
 
 }  // namespace

@@ -143,9 +143,8 @@ void CurrentCase::add_findings(const std::vector<Finding>& findings) {
 
 void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
                          std::span<const detail::Argument> arguments) {
-  const auto compiled =
-      std::find_if(plan_.kernels.begin(), plan_.kernels.end(),
-                   [&](const CompiledKernel& it) { return it.name == kernel.name; });
+  const auto compiled = std::ranges::find_if(
+      plan_.kernels, [&](const CompiledKernel& it) { return it.name == kernel.name; });
   if (compiled == plan_.kernels.end()) {
     throw Error(fmt::format("exercise.toml has no signature for the kernel {}", kernel.name));
   }

@@ -37,7 +37,7 @@ bool blames_the_source(std::string_view log) {
                       "Unresolved extern function",
                       "undefined reference to ",
                       "multiple definition of "};
-  return std::any_of(signs.begin(), signs.end(), [&](auto sign) { return mentions(log, sign); });
+  return std::ranges::any_of(signs, [&](auto sign) { return mentions(log, sign); });
 }
 
 std::string too_large_message(const std::string& file_name) {

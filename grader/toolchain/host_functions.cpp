@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <cstdlib>
 
 #include "support/demangle.h"

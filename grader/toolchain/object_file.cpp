@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "support/installation.h"
+#include "support/ranges.h"
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
 #include "toolchain/ptxas.h"
@@ -26,7 +25,7 @@ constexpr ProcessLimits kObjectLimits = [] {
 bool add_missing_option(const std::string& log, Strings& options) {
   const size_t before = options.size();
   const auto add_if = [&](std::string_view complaint, const std::string& option) {
-    if (mentions(log, complaint) && std::count(options.begin(), options.end(), option) == 0) {
+    if (mentions(log, complaint) && !includes(options, option)) {
       options.push_back(option);
     }
   };

@@ -32,7 +32,7 @@ void join_cuda_files(SourceTree& tree) {
 }
 
 bool uses_openmp(const SourceTree& tree) {
-  return std::any_of(tree.files.begin(), tree.files.end(), [](const auto& file) {
+  return std::ranges::any_of(tree.files, [](const auto& file) {
     return file.second.find("<omp.h>") != std::string::npos;
   });
 }

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 
 #include "support/error.h"
+#include "support/ranges.h"
 #include "support/text.h"
 #include "toolchain/source_text.h"
 
@@ -64,7 +64,7 @@ class Gatherer {
 };
 
 bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
-  return std::count(extensions.begin(), extensions.end(), file.extension().string()) != 0;
+  return includes(extensions, file.extension().string());
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ SourceTree gather_sources(const std::vector<fs::path>& files,
       throw Error(fmt::format("{} is not a source file: its name should end in .cu, .cpp or .c",
                               printable(file.string())));
     }
-    if (std::count(units.begin(), units.end(), normal(file)) == 0) units.push_back(normal(file));
+    if (!includes(units, normal(file))) units.push_back(normal(file));
   }
   if (units.empty()) throw Error("there is nothing to compile: give at least one .cu file");
 

@@ -1,5 +1,6 @@
 #include "toolchain/test_library.h"
 
+#define DOCTEST_CONFIG_DISABLE  // Only its version is wanted.
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 

@@ -9,6 +9,7 @@
 
 #include "support/cpp_lexer.h"
 #include "support/error.h"
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace grader {
@@ -37,12 +38,12 @@ Parameter parse_parameter(const std::string& text) {
     const auto plain = [](unsigned char c) {
       return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '-';
     };
-    if (value.empty() || !std::all_of(value.begin(), value.end(), plain)) {
+    if (value.empty() || !std::ranges::all_of(value, plain)) {
       throw Error(fmt::format("each value of {} must be a number or a name, unlike '{}'",
                               parameter.name, printable(value)));
     }
     auto& values = parameter.values;
-    if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+    if (!includes(values, value)) values.push_back(value);
   }
   return parameter;
 }
@@ -131,9 +132,9 @@ void drop_odd_outputs(std::vector<Candidate>& candidates) {
   for (const Candidate& candidate : candidates) {
     if (candidate.dropped.empty()) most = std::max(most, ++votes[candidate.output]);
   }
-  const auto commonest = std::find_if(
-      candidates.begin(), candidates.end(),
-      [&](const Candidate& one) { return one.dropped.empty() && votes[one.output] == most; });
+  const auto commonest = std::ranges::find_if(candidates, [&](const Candidate& one) {
+    return one.dropped.empty() && votes[one.output] == most;
+  });
   for (Candidate& candidate : candidates) {
     if (candidate.dropped.empty() && candidate.output != commonest->output)
       candidate.dropped = "its output differs from the commonest";
@@ -147,9 +148,9 @@ void rank(std::vector<Candidate>& candidates) {
                       -candidate.score.value_or(0),
                       candidate.counts ? estimated_cost(*candidate.counts) : 0);
   };
-  std::stable_sort(
-      candidates.begin(), candidates.end(),
-      [&](const Candidate& left, const Candidate& right) { return key(left) < key(right); });
+  std::ranges::stable_sort(candidates, [&](const Candidate& left, const Candidate& right) {
+    return key(left) < key(right);
+  });
 }
 
 }  // namespace grader

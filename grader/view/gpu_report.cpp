@@ -28,9 +28,8 @@ std::string three_digits(double value) {
 
 std::string first_error(const std::string& diagnostics) {
   const std::vector<std::string> lines = split_lines(diagnostics);
-  const auto error = std::find_if(lines.begin(), lines.end(), [](const std::string& line) {
-    return line.find("error") != std::string::npos;
-  });
+  const auto error = std::ranges::find_if(
+      lines, [](const std::string& line) { return line.find("error") != std::string::npos; });
   if (error != lines.end()) return *error;
   return lines.empty() ? "" : lines.front();
 }
@@ -100,8 +99,8 @@ std::string gpu_text(const GpuCheck& check, const gpu::Card& card) {
                            : "the run";
     return fmt::format("On the {}, {} failed.\n  {}\n", card.name, what, failure_text(result));
   }
-  const auto passed = std::count_if(result.cases.begin(), result.cases.end(),
-                                    [](const auto& it) { return it.status == Status::kPassed; });
+  const auto passed = std::ranges::count_if(
+      result.cases, [](const auto& it) { return it.status == Status::kPassed; });
   std::string text = fmt::format("On the {}, {} passed.\n", card.name, counted(passed, "case"));
   for (const Benchmark& benchmark : check.benchmarks) text += benchmark_text(benchmark);
   if (check.benchmarks.empty()) text += "  No benchmark case was timed.\n";

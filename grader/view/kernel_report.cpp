@@ -3,8 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "grading/explain.h"
 #include "support/text.h"
 #include "view/sketch.h"

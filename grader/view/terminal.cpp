@@ -7,6 +7,7 @@
 #include "grading/explain.h"
 #include "report/names.h"
 #include "support/encoding.h"
+#include "support/ranges.h"
 #include "support/text.h"
 #include "view/finding_text.h"
 #include "view/sketch.h"
@@ -155,7 +156,7 @@ std::string TerminalView::findings(const std::vector<Finding>& findings) const {
   std::vector<FindingKind> advised;
   for (size_t i = 0; i < std::min(ordered.size(), kFindingsShown); ++i) {
     text += finding_text(*this, ordered[i]);
-    if (std::count(advised.begin(), advised.end(), ordered[i].kind) == 0) {
+    if (!includes(advised, ordered[i].kind)) {
       const Advice remedy = advice_for(ordered[i].kind);
       text += advice(remedy.text, remedy.link);
       advised.push_back(ordered[i].kind);

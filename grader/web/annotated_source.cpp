@@ -146,7 +146,7 @@ class AnnotatedSource {
   [[nodiscard]] Html gallery(const std::vector<View>& views) const {
     if (views.empty()) return {};
     const auto lighter = [](const View& a, const View& b) { return a.weight < b.weight; };
-    const View* first = &*std::max_element(views.begin(), views.end(), lighter);
+    const View* first = &*std::ranges::max_element(views, lighter);
     Html chips, panels;
     for (const View& view : views) {
       chips += html(

@@ -31,9 +31,8 @@ Html exercise_list(const Site& site, int lecture, Scores& scores, const std::str
 }
 
 Html next_step(const Site& site, const Scores& scores) {
-  const bool begun = std::any_of(scores.begin(), scores.end(), [](const auto& entry) {
-    return entry.second.best_score.has_value();
-  });
+  const bool begun = std::ranges::any_of(
+      scores, [](const auto& entry) { return entry.second.best_score.has_value(); });
   if (const Exercise* current = begun ? site.workspace()->current_exercise() : nullptr) {
     return html(R"(<a href="{}" class="button primary">Continue with {}</a>)", path_of(*current),
                 current->name);
@@ -47,7 +46,7 @@ Html progress_html(const Site& site, Scores& scores) {
   const Html step = next_step(site, scores);
   if (site.workspace() == nullptr) return html_around(R"(<p class="actions">{}</p>)", step);
   const std::vector<Exercise>& all = site.course().exercises;
-  const auto done = std::count_if(all.begin(), all.end(), [&](const Exercise& exercise) {
+  const auto done = std::ranges::count_if(all, [&](const Exercise& exercise) {
     return scores[exercise.name].best_score == kFullMarks;
   });
   return html(

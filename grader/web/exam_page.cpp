@@ -7,6 +7,7 @@
 
 #include "exam/marking.h"
 #include "exam/pages.h"
+#include "support/ranges.h"
 #include "support/text.h"
 #include "web/request.h"
 
@@ -41,7 +42,7 @@ Html choices(const Site& site, const Part& part, const std::string& answer) {
   const std::vector<std::string> chosen = split(lower_case(replace_all(answer, ",", " ")), ' ');
   Html options;
   for (const exam::Option& option : part.options) {
-    const bool checked = std::count(chosen.begin(), chosen.end(), lower_case(option.name)) > 0;
+    const bool checked = includes(chosen, lower_case(option.name));
     options += html(R"(<label class="option"><input type="{0}" name="{1}" value="{2}"{3}>
 <b>{2}</b><div>{4}</div></label>)",
                     part.several ? "checkbox" : "radio", part.label, option.name,

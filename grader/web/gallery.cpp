@@ -61,7 +61,7 @@ void add_requests(const LineReport& line, std::vector<Requests>& all) {
     const auto as_bad = [&](const WarpAccess& access) {
       return waste_of(access) >= waste_of(*worst);
     };
-    if (std::none_of(group.begin(), group.end(), as_bad)) group.push_back(*worst);
+    if (std::ranges::none_of(group, as_bad)) group.push_back(*worst);
   }
 }
 
@@ -77,9 +77,8 @@ std::string verdict_on(const WarpAccess& access, Profile profile) {
 
 View request_view(const Requests& requests, Profile profile, size_t most_frames) {
   const std::vector<WarpAccess>& accesses = requests.accesses;
-  const WarpAccess& worst = *std::max_element(
-      accesses.begin(), accesses.end(),
-      [](const WarpAccess& a, const WarpAccess& b) { return waste_of(a) < waste_of(b); });
+  const WarpAccess& worst = *std::ranges::max_element(
+      accesses, [](const WarpAccess& a, const WarpAccess& b) { return waste_of(a) < waste_of(b); });
   const char* deed = worst.kind == AccessKind::kLoad    ? "read"
                      : worst.kind == AccessKind::kStore ? "write"
                                                         : "update";
@@ -154,9 +153,8 @@ std::vector<const LaunchReport*> telling_launches(const std::vector<LaunchReport
                       launch.counts.instructions);
   };
   for (const LaunchReport& launch : launches) {
-    const auto same = std::find_if(chosen.begin(), chosen.end(), [&](const LaunchReport* other) {
-      return other->kernel == launch.kernel;
-    });
+    const auto same = std::ranges::find_if(
+        chosen, [&](const LaunchReport* other) { return other->kernel == launch.kernel; });
     if (same == chosen.end())
       chosen.push_back(&launch);
     else if (rank(launch) > rank(**same))
@@ -176,14 +174,14 @@ std::vector<View> gallery_of(const GalleryInput& input) {
     add_faults(*launch, views);
     for (const LineReport& line : launch->lines) add_requests(line, requests);
   }
-  std::stable_sort(requests.begin(), requests.end(),
-                   [](const Requests& a, const Requests& b) { return a.wasted > b.wasted; });
+  std::ranges::stable_sort(
+      requests, [](const Requests& a, const Requests& b) { return a.wasted > b.wasted; });
   requests.resize(std::min(requests.size(), kMostViews));
   for (const Requests& group : requests) {
     views.push_back(request_view(group, input.profile,
                                  std::min(input.most_frames, kMostFramesInAll / requests.size())));
   }
-  std::stable_sort(views.begin(), views.end(), [](const View& a, const View& b) {
+  std::ranges::stable_sort(views, [](const View& a, const View& b) {
     return std::tie(a.where.file, a.where.line) < std::tie(b.where.file, b.where.line);
   });
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <utility>
 
 #include "launch_line/launch_line.h"
 #include "pictures/pictures.h"
@@ -134,8 +133,8 @@ Snippet snippet_at(const std::string& lecture, int line) {
     if (block->info != "cuda") continue;
     const std::set<std::string> used = names_in(snippet.code).used;
     const std::set<std::string> defined = names_in(block->code).defined;
-    const bool needed = std::any_of(defined.begin(), defined.end(),
-                                    [&](const std::string& name) { return used.contains(name); });
+    const bool needed =
+        std::ranges::any_of(defined, [&](const std::string& name) { return used.contains(name); });
     const std::string kept = needed ? block->code : directives_in(block->code);
     if (!kept.empty()) snippet.code.insert(0, kept + '\n');
   }

@@ -117,7 +117,7 @@ class Gate {
  private:
   [[nodiscard]] bool has_cookie(const Request& request) const {
     const std::vector<std::string> cookies = split(request.get_header_value("Cookie"), ';');
-    return std::any_of(cookies.begin(), cookies.end(), [&](const std::string& cookie) {
+    return std::ranges::any_of(cookies, [&](const std::string& cookie) {
       return is_same_secret(trim(cookie), cookie_ + token_);
     });
   }

@@ -42,16 +42,14 @@ std::optional<ClassRecord> earlier_record(const fs::path& out, bool is_needed) t
 }
 
 bool is_among(const Item& item, const std::vector<Item>& items) {
-  return std::any_of(items.begin(), items.end(),
-                     [&](const Item& one) { return one.name == item.name; });
+  return std::ranges::any_of(items, [&](const Item& one) { return one.name == item.name; });
 }
 
 // A total that was set by hand for last week's work must not pass for this week's.
 void refuse_stale_totals(const ClassRecord& earlier, const Assignment& assignment,
                          const fs::path& out) {
   const auto is_set = [&](const Item& item) { return is_among(item, assignment.items); };
-  if (std::any_of(earlier.items.begin(), earlier.items.end(), is_set) || !has_total_set(out))
-    return;
+  if (std::ranges::any_of(earlier.items, is_set) || !has_total_set(out)) return;
   throw Error(
       fmt::format("{} holds totals that you set for other work; give another --out", out.string()));
 }

@@ -99,14 +99,14 @@ class Dialogue {
   [[nodiscard]] const exam::AnswerSheet& sheet() const { return saved_.sheet(); }
 
   [[nodiscard]] bool is_answered(const Question& question) const {
-    return std::any_of(question.parts.begin(), question.parts.end(),
-                       [&](const Part& part) { return sheet().answers.contains(part.label); });
+    return std::ranges::any_of(
+        question.parts, [&](const Part& part) { return sheet().answers.contains(part.label); });
   }
 
   [[nodiscard]] bool is_open(const Step& step) const {
     const std::vector<Question>& offered = step.section->questions;
-    const auto chosen = static_cast<size_t>(std::count_if(
-        offered.begin(), offered.end(), [&](const Question& one) { return is_answered(one); }));
+    const auto chosen = static_cast<size_t>(
+        std::ranges::count_if(offered, [&](const Question& one) { return is_answered(one); }));
     const bool passed_over =
         step.section->answer != 0 && chosen >= step.section->answer && !is_answered(*step.question);
     return !passed_over && !sheet().answers.contains(step.part->label) &&
@@ -212,8 +212,8 @@ exam::Paper keyless_paper(exam::Bank bank, const Arguments& arguments) {
     throw Error("This copy of the course has one variant of each paper; leave out --seed.");
   for (const exam::Paper& paper : papers) bank.papers.push_back({paper.name});
   const std::string name = bank.paper(arguments.value("PAPER")).name;
-  return *std::find_if(papers.begin(), papers.end(),
-                       [&](const exam::Paper& paper) { return paper.name == name; });
+  return *std::ranges::find_if(papers,
+                               [&](const exam::Paper& paper) { return paper.name == name; });
 }
 
 }  // namespace

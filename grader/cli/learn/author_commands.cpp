@@ -1,8 +1,6 @@
 // grader new and grader mutate.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "authoring/mutation.h"
 #include "authoring/scaffold.h"
 #include "cli/learn/desk.h"

@@ -19,9 +19,8 @@ int where_am_i(const Arguments& arguments) {
   const Desk desk(arguments);
   const std::vector<const Exercise*> all = desk.course.select({});
   std::map<std::string, Progress> progress = desk.workspace.progress();
-  const auto done = std::count_if(all.begin(), all.end(), [&](const Exercise* it) {
-    return progress[it->name].best_score == kFullMarks;
-  });
+  const auto done = std::ranges::count_if(
+      all, [&](const Exercise* it) { return progress[it->name].best_score == kFullMarks; });
   fmt::print("You have full marks in {} of {}.\n", done, counted(all.size(), "exercise"));
   const Exercise* next = desk.workspace.current_exercise();
   if (next == nullptr) {

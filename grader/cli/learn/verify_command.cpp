@@ -9,7 +9,6 @@
 #include "cli/learn/desk.h"
 #include "grading/explain.h"
 #include "report/names.h"
-#include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
 #include "view/gpu_report.h"

@@ -10,7 +10,6 @@
 
 #include "cli/learn/desk.h"
 #include "support/error.h"
-#include "support/text.h"
 
 namespace grader {
 namespace {

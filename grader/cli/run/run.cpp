@@ -1,8 +1,6 @@
 // grader run: any CUDA program, with what a sanitizer and a profiler would say about it.
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/command.h"
 #include "gpu/card.h"
 #include "host/run_program.h"

@@ -165,8 +165,7 @@ int tune(const Arguments& arguments) {
   print_ranking(candidates, parameters, arguments.gpu);
   if (!arguments.json.empty()) write_file(arguments.json, ranking_json(candidates, arguments.gpu));
   if (candidates.front().dropped.empty()) return kExitOk;
-  return std::any_of(candidates.begin(), candidates.end(),
-                     [](const Candidate& it) { return it.graders_fault; })
+  return std::ranges::any_of(candidates, [](const Candidate& it) { return it.graders_fault; })
              ? kExitError
              : kExitFellShort;
 }

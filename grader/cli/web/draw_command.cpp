@@ -5,7 +5,6 @@
 #include "host/run_program.h"
 #include "launch_line/launch_line.h"
 #include "report/names.h"
-#include "support/text.h"
 #include "toolchain/source_text.h"
 #include "web/feedback.h"
 

@@ -125,8 +125,8 @@ bool Provenance::made_by_host(std::string_view result) const {
     if (source == Source::kCaller) continue;
     ++judged;
     const auto all_from = [&word_sources, &words = run](Source side) {
-      return std::all_of(words.begin(), words.end(),
-                         [&](uint32_t word) { return word_sources[word].contains(side); });
+      return std::ranges::all_of(words,
+                                 [&](uint32_t word) { return word_sources[word].contains(side); });
     };
     // The host may unpack what kernels computed. Where the order is the whole answer, it may not.
     const bool unpacked = !source && all_from(Source::kDevice) && !all_from(Source::kCaller);
@@ -136,7 +136,7 @@ bool Provenance::made_by_host(std::string_view result) const {
 }
 
 bool Provenance::crossed_in_order(std::string_view array) const {
-  return std::any_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+  return std::ranges::any_of(entries_, [&](const Entry& entry) {
     return entry.source != Source::kCaller && holds(entry.bytes, array);
   });
 }

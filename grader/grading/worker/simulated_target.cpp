@@ -34,8 +34,8 @@ std::string_view text_of(std::span<const std::byte> bytes) {
 }
 
 bool has_error(const std::vector<Finding>& findings) {
-  return std::any_of(findings.begin(), findings.end(),
-                     [](const Finding& finding) { return finding.severity == Severity::kError; });
+  return std::ranges::any_of(
+      findings, [](const Finding& finding) { return finding.severity == Severity::kError; });
 }
 
 // A __device__ array takes the device's memory as an allocation does. Those that headers and printf

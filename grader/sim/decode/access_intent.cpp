@@ -1,9 +1,9 @@
 // What the surrounding code says about an access, so that the checks raise no false alarm on it.
-#include <algorithm>
 #include <set>
 
 #include "sim/decode/decode.h"
 #include "sim/ops/ops.h"
+#include "support/ranges.h"
 
 namespace grader::sim {
 namespace {
@@ -25,9 +25,7 @@ bool polls(const Function& function, const RegisterUses& uses, uint32_t block, c
     const BasicBlock& deciding = function.blocks[index];
     if (deciding.flow != Flow::kBranch || !reached.contains(deciding.end_step - 1)) continue;
     const std::vector<uint32_t> controlled = controlled_blocks(function, index);
-    const auto controls = [&](uint32_t other) {
-      return std::find(controlled.begin(), controlled.end(), other) != controlled.end();
-    };
+    const auto controls = [&](uint32_t other) { return includes(controlled, other); };
     const bool leaves =
         function.blocks[deciding.taken].only_exits || function.blocks[deciding.next].only_exits;
     if (controls(block) || leaves) return true;
@@ -177,7 +175,7 @@ void probe_speculative_loads(Function& function) {
     for (uint32_t between = index; between < select->step; ++between) {
       const Step& step = steps[between];
       same_address = same_address && step.flow == Flow::kNext && !is_target[between + 1] &&
-                     std::count(step.outputs.begin(), step.outputs.end(), load.inputs[0]) == 0;
+                     !includes(step.outputs, load.inputs[0]);
     }
     if (!same_address) continue;
     probes_before[select->step].push_back({.source = load.source,

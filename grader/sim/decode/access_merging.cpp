@@ -8,6 +8,7 @@
 #include "sim/decode/counted_loop.h"
 #include "sim/decode/decode.h"
 #include "sim/decode/low_bits.h"
+#include "support/ranges.h"
 
 namespace grader::sim {
 namespace {
@@ -134,8 +135,8 @@ bool becomes_predicates(const Function& function, uint32_t index) {
   uint32_t instructions = 0;
   for (const uint32_t inner : controlled_blocks(function, index)) {
     const BasicBlock& block = function.blocks[inner];
-    const bool only_computes = std::all_of(block.ops.begin(), block.ops.end(),
-                                           [](const Op& op) { return op.run == nullptr; });
+    const bool only_computes =
+        std::ranges::all_of(block.ops, [](const Op& op) { return op.run == nullptr; });
     if (inner <= index || !only_computes || block.flow != Flow::kNext) return false;
     instructions += block.instructions;
   }
@@ -148,9 +149,7 @@ Steps straight_run(const Function& function, uint32_t first, std::vector<bool>& 
     const std::vector<uint32_t> inner = controlled_blocks(function, branch);
     for (uint32_t index = 0; index < function.blocks.size(); ++index) {
       const std::vector<uint32_t>& successors = function.blocks[index].successors;
-      if (index != branch && std::count(inner.begin(), inner.end(), index) == 0 &&
-          std::count(successors.begin(), successors.end(), join) != 0)
-        return true;
+      if (index != branch && !includes(inner, index) && includes(successors, join)) return true;
     }
     return false;
   };
@@ -168,7 +167,7 @@ Steps straight_run(const Function& function, uint32_t first, std::vector<bool>& 
 }  // namespace
 
 void predict_merged_accesses(Function& function) {
-  if (std::none_of(function.steps.begin(), function.steps.end(), is_candidate)) return;
+  if (std::ranges::none_of(function.steps, is_candidate)) return;
   Merged merged;
   const LowBitsAnalysis low_bits(function);
   std::vector<bool> taken(function.blocks.size());

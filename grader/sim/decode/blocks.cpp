@@ -3,6 +3,7 @@
 
 #include "sim/decode/decode.h"
 #include "sim/ops/ops.h"
+#include "support/ranges.h"
 
 namespace grader::sim {
 namespace {
@@ -106,7 +107,7 @@ std::vector<uint32_t> order_from_exit(const Graph& successors) {
     if (!seen[block]) stack.push_back(block);
     seen[block] = true;
   }
-  std::reverse(order.begin(), order.end());
+  std::ranges::reverse(order);
   return order;
 }
 
@@ -196,7 +197,7 @@ std::vector<uint32_t> controlled_blocks(const Function& function, uint32_t block
 
 void mark_barrier_bypasses(Function& function) {
   const auto is_barrier = [](const BasicBlock& block) { return block.flow == Flow::kBarrier; };
-  if (std::none_of(function.blocks.begin(), function.blocks.end(), is_barrier)) return;
+  if (std::ranges::none_of(function.blocks, is_barrier)) return;
   for (uint32_t index = 0; index < function.blocks.size(); ++index) {
     BasicBlock& branch = function.blocks[index];
     if (branch.flow != Flow::kBranch || branch.reconverges_at == kNoBlock) continue;
@@ -210,7 +211,7 @@ void mark_barrier_bypasses(Function& function) {
     const Site if_taken = barrier_behind(branch.taken), if_not = barrier_behind(branch.next);
     if ((if_taken == kNoSite) == (if_not == kNoSite)) continue;
     const std::vector<uint32_t> later = reachable(function, {branch.reconverges_at}, kNoBlock);
-    if (std::find(later.begin(), later.end(), index) == later.end()) continue;
+    if (!includes(later, index)) continue;
     branch.bypassed_barrier = std::max(if_taken, if_not);
     branch.bypasses_when_taken = if_taken == kNoSite;
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "support/ranges.h"
+
 namespace grader::sim {
 namespace {
 
@@ -31,7 +33,7 @@ Stride stride_after(const Step& step, const Strides& strides) {
     in.push_back(*stride);
   }
   const Opcode opcode = step.source.opcode;
-  if (std::all_of(in.begin(), in.end(), [](int64_t stride) { return stride == 0; })) return 0;
+  if (std::ranges::all_of(in, [](int64_t stride) { return stride == 0; })) return 0;
   if (step.spread == Spread::kCopy && in.size() == 1) return in[0];
   if (in.size() < 2 || step.work.flops != 0) return {};
   if (opcode == Opcode::kAdd) return in[0] + in[1];
@@ -48,7 +50,7 @@ uint32_t count_iterations(const Function& function, const Step& test) {
   constexpr int64_t kMostUnrolled = 256;
   std::vector<int64_t> starts, steps;
   for (const Step& step : function.steps) {
-    if (std::count(step.outputs.begin(), step.outputs.end(), test.inputs[0]) == 0) continue;
+    if (!includes(step.outputs, test.inputs[0])) continue;
     if (is_increment(step)) {
       steps.push_back(number_in(step.inputs[1]));
     } else if (step.spread == Spread::kCopy && step.inputs[0].is_constant()) {

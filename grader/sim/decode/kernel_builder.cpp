@@ -33,7 +33,7 @@ bool is_library_file(const std::string& path) {
                       "/include/texture_",
                       "/include/cuComplex.h",
                       "__nv_"};
-  return std::any_of(marks.begin(), marks.end(), contains);
+  return std::ranges::any_of(marks, contains);
 }
 
 ParameterLayout layout_parameters(const ptx::Function& kernel) {

@@ -9,7 +9,7 @@ namespace grader::sim {
 namespace {
 
 bool is_float(const SourceInstruction& instruction) {
-  return std::any_of(instruction.types.begin(), instruction.types.end(), [](isa::Type type) {
+  return std::ranges::any_of(instruction.types, [](isa::Type type) {
     return type == isa::Type::kF32 || type == isa::Type::kF64;
   });
 }
@@ -61,7 +61,7 @@ class LibraryFinder {
     return step.memory->kind == AccessKind::kLoad && step.source.read_only &&
            !depends_on(step.inputs[0], nullptr, [](const Step& from) {
              return from.source.opcode == Opcode::kAdd &&
-                    std::any_of(from.inputs.begin(), from.inputs.end(), [](const Value& input) {
+                    std::ranges::any_of(from.inputs, [](const Value& input) {
                       return input.kind == Value::Kind::kArgument && input.width == Width::k64;
                     });
            });

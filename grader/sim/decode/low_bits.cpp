@@ -57,7 +57,7 @@ LowBitsAnalysis::LowBitsAnalysis(const Function& function, const std::set<const 
     for (const Step& step : function.steps) {
       if (ignored.contains(&step)) continue;
       const bool computes = step.compute != nullptr && step.outputs.size() == 1;
-      if (computes && std::any_of(step.inputs.begin(), step.inputs.end(), is_unmet)) continue;
+      if (computes && std::ranges::any_of(step.inputs, is_unmet)) continue;
       const LowBits result = computes ? result_of(step) : LowBits{};
       for (const Value& output : step.outputs) {
         std::optional<LowBits>& held = registers_[output.bits];

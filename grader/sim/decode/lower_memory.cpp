@@ -5,6 +5,7 @@
 #include "sim/addresses.h"
 #include "sim/decode/lower.h"
 #include "sim/ops/ops.h"
+#include "support/ranges.h"
 
 namespace grader::sim {
 namespace {
@@ -91,9 +92,7 @@ bool lower_parameter_access(StepBuilder& builder, const MemoryOp& memory,
   const ptx::Operand& variable = address.parts[0];
   if (variable.kind != Kind::kVariable || builder.local_offset(variable.index)) return false;
   const ptx::Function& source = builder.source();
-  const bool is_argument =
-      source.is_kernel &&
-      std::count(source.parameters.begin(), source.parameters.end(), variable.index) != 0;
+  const bool is_argument = source.is_kernel && includes(source.parameters, variable.index);
   uint64_t offset = address.value;
   for (const ptx::Operand* element : elements_of(data, memory)) {
     if (is_argument) {

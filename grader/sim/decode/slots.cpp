@@ -143,8 +143,8 @@ class SlotAssigner {
     const auto each_operand = [&](uint32_t index, auto visit) {
       const Step& step = function_.steps[index];
       if (step.elided) return;
-      std::for_each(step.outputs.begin(), step.outputs.end(), visit);
-      std::for_each(step.inputs.begin(), step.inputs.end(), visit);
+      std::ranges::for_each(step.outputs, visit);
+      std::ranges::for_each(step.inputs, visit);
     };
     for (uint32_t index = block.first_step; index < block.end_step; ++index) {
       each_operand(index, [&](const Value& value) {

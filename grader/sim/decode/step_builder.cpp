@@ -18,8 +18,8 @@ constexpr uint64_t kMaxVariableBytes = 1 << 20;
 
 // Blocks run as clusters of one, which only a kernel that asks for its place in one can tell.
 bool has_clusters(const ptx::Module& module) {
-  return std::any_of(module.functions.begin(), module.functions.end(),
-                     [](const ptx::Function& function) { return function.cluster_blocks > 1; });
+  return std::ranges::any_of(
+      module.functions, [](const ptx::Function& function) { return function.cluster_blocks > 1; });
 }
 
 SourceInstruction typed(const ptx::Instruction& instruction, uint32_t position) {
@@ -97,7 +97,7 @@ void StepBuilder::begin(const ptx::Instruction& instruction) {
   widenings_.clear();
   const auto& positions = instruction.positions;
   typed_ = typed(instruction, positions_.try_emplace(positions, positions_.size()).first->second);
-  const auto users = std::find_if(positions.begin(), positions.end(), [&](const auto& position) {
+  const auto users = std::ranges::find_if(positions, [&](const auto& position) {
     return position.line != 0 && kernel_.is_users(position);
   });
   in_library_ = positions.empty() || !kernel_.is_users(positions[0]);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "sim/addresses.h"
+#include "support/ranges.h"
 
 namespace grader::sim::ops {
 
@@ -267,7 +268,7 @@ void note_poll(Execution& execution, const LaneAccess& access, const MemoryOp& o
   mix(region->address);
   Warp& warp = *execution.warp;
   auto& recent = warp.recent_polls;
-  if (std::find(recent.begin(), recent.end(), signature) == recent.end()) {
+  if (!includes(recent, signature)) {
     std::rotate(recent.begin(), recent.end() - 1, recent.end());
     recent[0] = signature;
     return;
