@@ -64,8 +64,9 @@ std::string element_text(const Place& place) {
   const auto& [variable, space, size, offset, bytes] = place;
   if (offset % bytes != 0) return fmt::format("byte {} of {}", offset, variable);
   if (offset == 0 && size == bytes) return variable;
-  return variable.find(' ') == kNowhere ? fmt::format("{}[{}]", variable, offset / bytes)
-                                        : fmt::format("element {} of {}", offset / bytes, variable);
+  const bool is_phrase = variable.find(' ') != kNowhere && variable.find(':') == kNowhere;
+  return is_phrase ? fmt::format("element {} of {}", offset / bytes, variable)
+                   : fmt::format("{}[{}]", variable, offset / bytes);
 }
 
 std::string capacity_text(const Place& place) {
