@@ -49,14 +49,16 @@ install_packages() {
 }
 
 # The same places, and the same oldest version, as grader/toolchain/toolkit.cpp.
-have_toolkit() {
+find_nvcc() {
   local nvcc
   for nvcc in "${CUDA_HOME:-/nowhere}/bin/nvcc" "${CUDA_PATH:-/nowhere}/bin/nvcc" \
     "$(command -v nvcc)" {"$root/.cuda",/usr/local/cuda,/opt/cuda,/usr/local/cuda-*}/bin/nvcc; do
-    [[ -x $nvcc && $("$nvcc" --list-gpu-arch 2>/dev/null) == *compute_90* ]] && return
+    [[ -x $nvcc && $("$nvcc" --list-gpu-arch 2>/dev/null) == *compute_90* ]] && echo "$nvcc" && return
   done
   return 1
 }
+
+have_toolkit() { find_nvcc >/dev/null; }
 
 install_toolkit() {
   have_toolkit && return
@@ -69,8 +71,8 @@ install_toolkit() {
       have_toolkit && return
   done
   have apt-get && apt_install nvidia-cuda-toolkit && have_toolkit && return
-  die "The CUDA Toolkit (12.0 or later) is needed, though no GPU or driver is. Install micromamba
-and run this again, or install NVIDIA's toolkit and set CUDA_HOME to the folder that holds bin/nvcc."
+  die "The CUDA Toolkit (11.8 or later; 12.0 for host code) is needed, though no GPU or driver is.
+Install micromamba and run this again, or install NVIDIA's toolkit and set CUDA_HOME to the folder that holds bin/nvcc."
 }
 
 configure() {
@@ -91,13 +93,13 @@ build_targets() {
   ninja -C "$build" "${options[@]}" "$@" >&2 || die "The build failed."
 }
 
-# From here on, builds with Clang and the sanitizers, and with the coverage that guides libFuzzer.
+# use_sanitized_build FOLDER [FLAG]: from here on, builds there with Clang and the sanitizers.
 use_sanitized_build() {
   set_up sanitize
   export CXX=clang++
-  build=$root/build/sanitized
+  build=$root/build/$1
   build_options=(-Dwerror=true "-Db_sanitize=address,undefined" -Db_lundef=false
-    "-Dcpp_args=-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+    "-Dcpp_args=${2:-} -fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS")
 }
 
 # set_up [SECTION...]

@@ -1,6 +1,10 @@
 # shellcheck shell=bash
 # Sourced by the checks of each way to install.
 
+# A toolkit that tools/start put in the checkout is not installed with the grader.
+own_toolkit=$(readlink -m "$(dirname "${BASH_SOURCE[0]}")/../../.cuda")
+if [[ -d $own_toolkit ]]; then export CUDA_HOME=${CUDA_HOME:-$own_toolkit}; fi
+
 # try_grader GRADER SAMPLE_CLASS: from the current folder, grades the class and serves the course.
 try_grader() {
   local grader=$1 class=$2 address='' server status=0
