@@ -92,17 +92,12 @@ class ArithmeticReader {
                             printable(rest_.substr(0, rest_.find(' ')))));
   }
 
-  double sum() {
-    double value = product();
-    while (true) {
-      if (accept("+")) {
-        value += product();
-      } else if (accept("-")) {
-        value -= product();
-      } else {
-        return value;
-      }
-    }
+  double sum() { return sum_from(product()); }
+
+  double sum_from(double left) {
+    if (accept("+")) return sum_from(left + product());
+    if (accept("-")) return sum_from(left - product());
+    return left;
   }
 
   double power() {
@@ -174,19 +169,13 @@ class AuthoredReader final : public ArithmeticReader {
 
   double negation() { return accept("!") ? truth(power() == 0) : sum(); }
 
-  double product() override {
-    double value = power();
-    while (true) {
-      if (accept("*")) {
-        value *= power();
-      } else if (accept("/")) {
-        value /= power();
-      } else if (accept("%")) {
-        value = std::fmod(value, power());
-      } else {
-        return value;
-      }
-    }
+  double product() override { return product_from(power()); }
+
+  double product_from(double left) {
+    if (accept("*")) return product_from(left * power());
+    if (accept("/")) return product_from(left / power());
+    if (accept("%")) return product_from(std::fmod(left, power()));
+    return left;
   }
 
   double named() override {
@@ -212,18 +201,12 @@ class TypedReader final : public ArithmeticReader {
 
  private:
   double expression() override { return sum(); }
+  double product() override { return product_from(operand()); }
 
-  double product() override {
-    double value = operand();
-    while (true) {
-      if (accept("*") || accept_times_letter() || at_juxtaposed()) {
-        value *= operand();
-      } else if (accept("/") || accept(":")) {
-        value /= operand();
-      } else {
-        return value;
-      }
-    }
+  double product_from(double left) {
+    if (accept_times() || at_juxtaposed()) return product_from(left * operand());
+    if (accept("/") || accept(":")) return product_from(left / operand());
+    return left;
   }
 
   double operand() {
@@ -238,7 +221,7 @@ class TypedReader final : public ArithmeticReader {
   }
 
   bool at_times_letter() { return peek() == 'x' && variable_ahead() == nullptr; }
-  bool accept_times_letter() { return at_times_letter() && accept("x"); }
+  bool accept_times() { return accept("*") || (at_times_letter() && accept("x")); }
   bool at_juxtaposed() { return peek() == '(' || (is_letter(peek()) && !at_times_letter()); }
 
   [[nodiscard]] const Variable* variable_ahead() const {
@@ -278,8 +261,7 @@ double evaluate(std::string_view expression, const Lookup& lookup) {
 
 double evaluate_typed(std::string_view expression, const std::vector<Variable>& variables,
                       Juxtaposition juxtaposition) {
-  const std::string text = lower_case(expression);
-  return TypedReader(text, variables, juxtaposition).whole();
+  return TypedReader(lower_case(expression), variables, juxtaposition).whole();
 }
 
 std::string number_text(double value) {
