@@ -166,11 +166,10 @@ SheetHeader header_of(const std::vector<AnswerLine>& lines) {
 }
 
 std::string written_answer(const Part& part, const AnswerSheet& sheet) {
-  const auto answer = sheet.answers.find(part.label);
-  const std::string text = answer == sheet.answers.end() ? "" : answer->second;
-  if (!part.takes_many_lines()) return " " + replace_all(trim(text), "\n", " ") + "\n";
+  const std::string text(trim(sheet.answer_to(part)));
+  if (!part.takes_many_lines()) return " " + replace_all(text, "\n", " ") + "\n";
   std::string block = "\n";
-  for (const std::string& line : split_lines(trim(text))) {
+  for (const std::string& line : split_lines(text)) {
     block += (line.empty() ? "" : std::string(kIndentation)) + line + "\n";
   }
   return block;
@@ -236,6 +235,13 @@ AnswerSheet practice_sheet(const Paper& paper) {
 fs::path attempt_path(const fs::path& work, const Paper& paper) {
   const std::string suffix = paper.seed == 0 ? "" : fmt::format("-{}", paper.seed);
   return work / "exams" / (paper.name + suffix + ".txt");
+}
+
+AnswerSheet read_attempt(const fs::path& file, const Paper& paper) {
+  if (!fs::exists(file)) return practice_sheet(paper);
+  AnswerSheet sheet = read_answers(read_text(file), paper);
+  sheet.header.seed = paper.seed;
+  return sheet;
 }
 
 }  // namespace grader::exam

@@ -28,6 +28,10 @@ struct AnswerSheet {
   Marks self_marks;                             // Never count in a class.
   std::map<std::string, std::string> problems;  // Why an answer cannot be used, by label.
   std::vector<std::string> notes;               // About lines that were not used.
+
+  [[nodiscard]] std::string answer_to(const Part& part) const {
+    return answers.contains(part.label) ? answers.at(part.label) : "";
+  }
 };
 
 // A header may give the start of a paper's name, but "quiz-1" is not the start of "quiz-10".
@@ -44,5 +48,7 @@ std::string write_answers(const AnswerSheet& sheet, const Paper& paper);
 AnswerSheet practice_sheet(const Paper& paper);
 // Where the terminal and the browser both keep an attempt.
 fs::path attempt_path(const fs::path& work, const Paper& paper);
+// The practice sheet while there is no such file. Throws Error.
+AnswerSheet read_attempt(const fs::path& file, const Paper& paper);
 
 }  // namespace grader::exam

@@ -112,12 +112,6 @@ void name_links(Bank& bank) {
 
 }  // namespace
 
-double QuestionTemplate::points() const {
-  double sum = 0;
-  for (const PartTemplate& part : parts) sum += part.points;
-  return sum;
-}
-
 const QuestionTemplate& Bank::question(const std::string& id) const {
   for (const QuestionTemplate& candidate : questions) {
     if (candidate.id == id) return candidate;

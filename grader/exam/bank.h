@@ -1,6 +1,7 @@
 // The questions and papers in exams/, as written: before a seed has filled in their numbers.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,6 +25,14 @@ enum class Kind {
   kShortAnswer,
   kEssay,
 };
+
+// Of parts, questions or sections, whose `points` may be a field or a function.
+template <class Item>
+double total_points(const std::vector<Item>& items) {
+  double sum = 0;
+  for (const Item& item : items) sum += std::invoke(&Item::points, item);
+  return sum;
+}
 
 struct Mistake {
   std::string answer, why;
@@ -69,7 +78,7 @@ struct QuestionTemplate {
   std::optional<Exercise> exercise;
   std::vector<PartTemplate> parts;
 
-  [[nodiscard]] double points() const;
+  [[nodiscard]] double points() const { return total_points(parts); }
 };
 
 struct SectionTemplate {

@@ -100,13 +100,8 @@ std::string cannot_be_read(const Error& cause) {
   return fmt::format("This cannot be read: {}.", cause.what());
 }
 
-std::string answer_to(const Part& part, const AnswerSheet& sheet) {
-  const auto answer = sheet.answers.find(part.label);
-  return answer == sheet.answers.end() ? "" : answer->second;
-}
-
 PartMark mark_on_sheet(const Part& part, const AnswerSheet& sheet, const Marks& entered) {
-  PartMark mark{.label = part.label, .out_of = part.points, .answer = answer_to(part, sheet)};
+  PartMark mark{.label = part.label, .out_of = part.points, .answer = sheet.answer_to(part)};
   if (entered.contains(part.label)) {
     mark.verdict = Verdict::kEntered;
     mark.points = entered.at(part.label);
@@ -127,7 +122,7 @@ std::set<int> questions_that_count(const Section& section, const AnswerSheet& sh
     int rank = 2;
     for (const Part& part : question.parts) {
       const bool answered =
-          !trim(answer_to(part, sheet)).empty() || sheet.problems.contains(part.label);
+          !trim(sheet.answer_to(part)).empty() || sheet.problems.contains(part.label);
       if (answered) rank = std::min(rank, 1);
       if (entered.contains(part.label) && entered.at(part.label) > 0) rank = 0;
     }
@@ -220,7 +215,7 @@ PartMark mark_part(const Part& part, const std::string& answer) {
 std::string why_unreadable(const Part& part, const std::string& answer) try {
   const std::string text = without_fences(answer);
   if (text.empty()) return "";
-  if (part.kind == Kind::kCount || part.kind == Kind::kNumber) number_readings(text, part);
+  if (part.is_numeric()) number_readings(text, part);
   if (part.kind == Kind::kFormula) same_formula(text, "0", part.variables);
   if (part.kind == Kind::kPipeline) read_diagram(text, part.grid_rows);
   if (!part.options.empty()) chosen_options(text, part);
@@ -240,7 +235,7 @@ MarkedPaper mark_paper(const Paper& paper, const AnswerSheet& sheet, const Marks
           marked.parts.push_back(mark_on_sheet(part, sheet, entered));
           continue;
         }
-        const std::string answer = answer_to(part, sheet);
+        const std::string answer = sheet.answer_to(part);
         const std::string why = fmt::format("Only {} of this section counts.", section.answer);
         marked.parts.push_back(
             {part.label, Verdict::kNotChosen, 0, 0, answer, trim(answer).empty() ? "" : why});

@@ -147,8 +147,8 @@ Html key_below(const Part& part) {
     rubric += list_item(points_text(criterion.points), criterion.text);
   below += html_around(R"(<div class="rubric">{}</div>)", rubric);
   for (const Mistake& mistake : part.mistakes) {
-    const bool is_number = part.kind == Kind::kCount || part.kind == Kind::kNumber;
-    const std::string answer = is_number ? number_text(evaluate(mistake.answer)) : mistake.answer;
+    const std::string answer =
+        part.is_numeric() ? number_text(evaluate(mistake.answer)) : mistake.answer;
     below += html(R"(<div class="mistake">{}</div>)",
                   prose(fmt::format("Not `{}`: {}", answer, mistake.why)));
   }

@@ -72,23 +72,11 @@ bool Part::takes_many_lines() const {
   return is_free_text() || kind == Kind::kCode || kind == Kind::kPipeline;
 }
 
-double Question::points() const {
-  double sum = 0;
-  for (const Part& part : parts) sum += part.points;
-  return sum;
-}
-
 double Section::points() const {
   double sum = 0;
   for (size_t i = 0; i < (answer == 0 ? questions.size() : answer); ++i) {
     sum += questions[i].points();
   }
-  return sum;
-}
-
-double Paper::points() const {
-  double sum = 0;
-  for (const Section& section : sections) sum += section.points();
   return sum;
 }
 

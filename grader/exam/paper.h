@@ -37,6 +37,7 @@ struct Part {
   std::vector<Mistake> mistakes;
   std::vector<Criterion> rubric;
 
+  [[nodiscard]] bool is_numeric() const { return kind == Kind::kCount || kind == Kind::kNumber; }
   [[nodiscard]] bool is_free_text() const;
   [[nodiscard]] bool takes_many_lines() const;
 };
@@ -50,7 +51,7 @@ struct Question {
   std::string see;       // Relative to lectures/: "07-bank-conflicts.md#padding"
   std::string see_text;  // Lecture 7, "Padding"
 
-  [[nodiscard]] double points() const;
+  [[nodiscard]] double points() const { return total_points(parts); }
 };
 
 struct Section {
@@ -68,7 +69,7 @@ struct Paper {
   std::string variant;  // Identifies what was drawn, and unlike the seed may be shown to students.
   std::vector<Section> sections;
 
-  [[nodiscard]] double points() const;
+  [[nodiscard]] double points() const { return total_points(sections); }
   [[nodiscard]] std::vector<const Question*> questions() const;
   [[nodiscard]] std::vector<const Part*> parts() const;
   [[nodiscard]] const Part* part(const std::string& label) const;

@@ -47,7 +47,7 @@ std::vector<std::string> faults_of(const Part& part) {
   if (texts.size() != part.options.size()) faults.emplace_back("two options are the same");
 
   std::vector<std::string> keys = {part.key};
-  if (part.kind == Kind::kCount || part.kind == Kind::kNumber) keys.push_back(part.shown_key);
+  if (part.is_numeric()) keys.push_back(part.shown_key);
   for (const std::string& key : keys) {
     const PartMark mark = mark_part(part, key);
     if (mark.points == part.points) continue;

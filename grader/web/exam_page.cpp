@@ -23,12 +23,7 @@ struct Attempt {
       : paper(exam::make_paper(site.bank(), name, seed)),
         file(exam::attempt_path(site.workspace()->folder(), paper)) {}
 
-  [[nodiscard]] exam::AnswerSheet read() const {
-    exam::AnswerSheet sheet =
-        fs::exists(file) ? exam::read_answers(read_text(file), paper) : exam::practice_sheet(paper);
-    sheet.header.seed = paper.seed;
-    return sheet;
-  }
+  [[nodiscard]] exam::AnswerSheet read() const { return exam::read_attempt(file, paper); }
 
   exam::Paper paper;
   fs::path file;
@@ -62,7 +57,8 @@ Html answer_field(const Site& site, const Part& part, const std::string& answer)
               html_if(!part.is_free_text(), R"( class="mono" spellcheck="false")"), start);
 }
 
-Html question_html(const Site& site, const exam::Question& question, exam::AnswerSheet& sheet) {
+Html question_html(const Site& site, const exam::Question& question,
+                   const exam::AnswerSheet& sheet) {
   Html parts;
   for (const Part& part : question.parts) {
     Html ask = html_if(question.parts.size() > 1, "<b>{}</b>", part.label);
@@ -70,7 +66,7 @@ Html question_html(const Site& site, const exam::Question& question, exam::Answe
     parts += html(
         R"(<div class="part" role="group" aria-label="Part {0}">{1}{2}{3}<div id="mark-{0}"></div></div>)",
         part.label, html_around(R"(<div class="ask">{}</div>)", ask),
-        answer_field(site, part, sheet.answers[part.label]),
+        answer_field(site, part, sheet.answer_to(part)),
         html_if(!part.is_free_text(), R"(<p class="how">Give {}.</p>)", part.how));
   }
   return html(
@@ -118,7 +114,7 @@ Html solution_html(const Site& site, const exam::Question& question) {
 Page exam_page(const Site& site, const exam::PaperTemplate& paper, const Fields& query) {
   const uint64_t seed = query.contains("seed") ? number_in<uint64_t>(query, "seed") : 0;
   const Attempt attempt(site, paper.name, seed);
-  exam::AnswerSheet sheet = attempt.read();
+  const exam::AnswerSheet sheet = attempt.read();
   Html sections;
   for (const exam::Section& section : attempt.paper.sections) {
     sections += html("{}{}", html_around("<h2>{}</h2>", section.title), prose(site, section.text));

@@ -55,11 +55,10 @@ void SavedAttempt::save_code(const Part* just_edited) {
 void SavedAttempt::update(const std::function<void()>& change) {
   const bool exists = fs::exists(file_);
   try {
-    sheet_ = exists ? exam::read_answers(read_text(file_), paper_) : exam::practice_sheet(paper_);
+    sheet_ = exam::read_attempt(file_, paper_);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {} --again starts afresh.", file_.string(), error.what()));
   }
-  sheet_.header.seed = paper_.seed;
   const std::string before = exam::write_answers(sheet_, paper_);
   change();
   const std::string after = exam::write_answers(sheet_, paper_);
