@@ -4,14 +4,8 @@
 namespace grader::runtime {
 namespace {
 
-struct StatusText {
-  int status;
-  const char* name;
-  const char* description;
-};
-
-StatusText blas_text_of(int status) {
-  constexpr StatusText kTexts[] = {
+CodeText blas_text_of(int status) {
+  constexpr CodeText kTexts[] = {
       {0, "CUBLAS_STATUS_SUCCESS", "success"},
       {1, "CUBLAS_STATUS_NOT_INITIALIZED", "the library was not initialized"},
       {3, "CUBLAS_STATUS_ALLOC_FAILED", "the resource allocation failed"},
@@ -25,10 +19,7 @@ StatusText blas_text_of(int status) {
       {15, "CUBLAS_STATUS_NOT_SUPPORTED", "the requested functionality is not supported"},
       {16, "CUBLAS_STATUS_LICENSE_ERROR", "the license check failed"},
   };
-  for (const StatusText& text : kTexts) {
-    if (text.status == status) return text;
-  }
-  return {status, "unrecognized status", "unrecognized status"};
+  return text_of(status, kTexts, "unrecognized status");
 }
 
 template <class T>

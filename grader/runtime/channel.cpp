@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "runtime/client.h"
 
@@ -187,6 +188,10 @@ cudaError_t complain(const Call& call, cudaError_t status, const std::string& wh
   return ask(call, Op::kComplain, Value{status}, why).status;
 }
 
+cudaError_t complain(const Call& call, const std::string& why) {
+  return complain(call, cudaErrorInvalidValue, why);
+}
+
 cudaError_t set_last_error(cudaError_t status) { return last_error = status; }
 
 void unsupported(const char* what) {
@@ -205,12 +210,7 @@ extern "C" {
 void grader_missing_call(const char* name) { unsupported(name); }
 
 cudaError_t cudaPeekAtLastError() { return last_error; }
-
-cudaError_t cudaGetLastError() {
-  const cudaError_t status = cudaPeekAtLastError();
-  last_error = cudaSuccess;
-  return status;
-}
+cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 
 const char* cudaGetErrorName(cudaError_t error) { return text_of(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return text_of(error).description; }

@@ -64,11 +64,8 @@ Answer ask(const Call& call, Op op, const Head& head = {}, std::string_view rest
   return exchange(call, op, bytes_of(head), rest);
 }
 
-// Stores the answer's first value, when the request succeeds.
-template <class Handle, class Head>
-cudaError_t ask_for(Handle* result, const Call& call, Op op, const Head& head);
-
 cudaError_t complain(const Call& call, cudaError_t status, const std::string& why);
+cudaError_t complain(const Call& call, const std::string& why);  // Of an invalid value.
 // Raises no finding, and returns `status`.
 cudaError_t set_last_error(cudaError_t status);
 [[noreturn]] void unsupported(const char* what);
@@ -79,7 +76,7 @@ cudaError_t sticky_status();
 extern thread_local bool in_host_function;
 
 inline cudaError_t complain_of_null(const Call& call) {
-  return complain(call, cudaErrorInvalidValue,
+  return complain(call,
                   "the pointer for its result is null; pass the address of your variable, with &");
 }
 
@@ -88,8 +85,7 @@ inline cudaError_t complain_of_null_array(const Call& call) {
 }
 
 inline cudaError_t complain_of_flags(const Call& call, unsigned flags) {
-  return complain(call, cudaErrorInvalidValue,
-                  "it does not take the flags " + std::to_string(flags));
+  return complain(call, "it does not take the flags " + std::to_string(flags));
 }
 
 template <class T>
@@ -99,9 +95,7 @@ cudaError_t give(const Call& call, T* result, std::type_identity_t<T> value) {
   return cudaSuccess;
 }
 
-cudaError_t check_device(const Call& call, int device);
-void reset_settings();
-
+// Stores the answer's first value, when the request succeeds.
 template <class Handle, class Head>
 cudaError_t ask_for(Handle* result, const Call& call, Op op, const Head& head) {
   if (result == nullptr) return complain_of_null(call);
@@ -109,6 +103,9 @@ cudaError_t ask_for(Handle* result, const Call& call, Op op, const Head& head) {
   if (answer.status == cudaSuccess) *result = pointer_to<Handle>(answer.first);
   return answer.status;
 }
+
+cudaError_t check_device(const Call& call, int device);
+void reset_settings();
 
 // Something for a stream to do, now or whenever a graph that holds it is launched.
 struct Work {
@@ -150,10 +147,11 @@ inline Copy row_copy(void* to, size_t to_pitch, const void* from, size_t from_pi
 // The address and size of a __device__ or __constant__ variable.
 Answer find_symbol(const Call& call, const void* symbol);
 
-// Kernels reach registered host memory through a mirror, kept equal around each launch.
+// Kernels reach registered host memory through a mirror.
 uint64_t mirror_address(const Call& call, uint64_t host_address);
-void update_mirrors();
-void update_from_mirrors();
+// Makes the mirrors and their memory equal before the request, and again after it.
+cudaError_t ask_with_mirrors(const Call& call, Op op, std::string_view head,
+                             std::string_view rest = {});
 
 }  // namespace grader::runtime
 

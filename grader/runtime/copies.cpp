@@ -43,10 +43,7 @@ cudaError_t perform(const Call& call, Fill fill) {
   const uint64_t mirror = mirror_address(call, fill.to.address);
   if (mirror == 0) return ask(call, Op::kFill, fill).status;
   fill.to.address = mirror;
-  update_mirrors();
-  const cudaError_t status = ask(call, Op::kFill, fill).status;
-  update_from_mirrors();
-  return status;
+  return ask_with_mirrors(call, Op::kFill, bytes_of(fill));
 }
 
 cudaError_t submit_copy(const Call& call, const Copy& copy) {
@@ -69,10 +66,9 @@ cudaError_t copy_symbol(const Call& call, const void* symbol, size_t offset, boo
   const Answer found = find_symbol(call, symbol);
   if (found.status != cudaSuccess) return found.status;
   if (offset > found.second || copy.extent.width > found.second - offset) {
-    return complain(call, cudaErrorInvalidValue,
-                    "it copies " + std::to_string(copy.extent.width) + " bytes at offset " +
-                        std::to_string(offset) + ", but the variable has " +
-                        std::to_string(found.second));
+    return complain(call, "it copies " + std::to_string(copy.extent.width) + " bytes at offset " +
+                              std::to_string(offset) + ", but the variable has " +
+                              std::to_string(found.second));
   }
   if (const cudaError_t status = check_device_side(call, copy, to_symbol, "symbol")) return status;
   (to_symbol ? copy.to : copy.from).address = found.first + offset;
@@ -89,7 +85,7 @@ cudaError_t set_array_side(const Call& call, cudaArray_const_t array, size_t byt
                            bool to_array, Copy& copy) {
   if (array == nullptr) return complain_of_null_array(call);
   if (byte + copy.extent.width > array->row_bytes()) {
-    return complain(call, cudaErrorInvalidValue, "the rows are wider than the array's");
+    return complain(call, "the rows are wider than the array's");
   }
   (to_array ? copy.to : copy.from) = within(array->texels, byte, row, 0);
   return check_device_side(call, copy, to_array, "array");
@@ -111,7 +107,7 @@ cudaError_t copy_flat_array(const Call& call, cudaArray_const_t array, size_t by
   const size_t start = row * row_bytes + byte;
   const size_t all = row_bytes * std::max<size_t>(array->extent.height, 1);
   if (start > all || flat.extent.width > all - start) {
-    return complain(call, cudaErrorInvalidValue, "it passes the end of the array");
+    return complain(call, "it passes the end of the array");
   }
   // At most the end of a row, whole rows, and the start of a row.
   for (size_t done = 0; done < flat.extent.width;) {
@@ -132,8 +128,7 @@ cudaError_t copy_flat_array(const Call& call, cudaArray_const_t array, size_t by
 }
 
 cudaError_t copy_box(const Call& call, const cudaMemcpy3DParms* parameters, bool asynchronous) {
-  if (parameters == nullptr)
-    return complain(call, cudaErrorInvalidValue, "the parameters are null");
+  if (parameters == nullptr) return complain(call, "the parameters are null");
   return submit(call, copy_work(*parameters, asynchronous));
 }
 
@@ -157,8 +152,8 @@ bool holds(cudaArray_t array, cudaPos at, const cudaExtent& box) {
                               fits(at.z, box.depth, array->extent.depth));
 }
 
-Fill byte_fill(Pitched to, int value, Extent extent, bool asynchronous) {
-  return {to, extent, static_cast<uint32_t>(value), 1, asynchronous};
+cudaError_t set_bytes(const Call& call, Pitched to, int value, Extent extent, bool asynchronous) {
+  return submit(call, fill_work({to, extent, static_cast<uint32_t>(value), 1, asynchronous}));
 }
 
 }  // namespace
@@ -177,9 +172,8 @@ Work copy_work(const cudaMemcpy3DParms& parameters, bool asynchronous) {
   const cudaExtent& extent = parameters.extent;
   if (!holds(parameters.dstArray, parameters.dstPos, extent) ||
       !holds(parameters.srcArray, parameters.srcPos, extent)) {
-    return {cudaGraphNodeTypeMemcpy, [](const Call& call) {
-              return complain(call, cudaErrorInvalidValue, "the box reaches outside the array");
-            }};
+    return {cudaGraphNodeTypeMemcpy,
+            [](const Call& call) { return complain(call, "the box reaches outside the array"); }};
   }
   // The runtime knows where an array lies, and corrects a kind that says otherwise.
   const bool infers = array != nullptr && parameters.kind <= cudaMemcpyDefault;
@@ -195,99 +189,62 @@ Work fill_work(const Fill& fill) {
   return {cudaGraphNodeTypeMemset, [fill](const Call& call) { return perform(call, fill); }};
 }
 
+// Defines a call, and its Async form, which also takes a stream. Both return `outcome`, an
+// expression of the parameters, `call` and `asynchronous`.
+#define GRADER_WITH_ASYNC(name, parameters, outcome)                     \
+  cudaError_t name(GRADER_LIST parameters) {                             \
+    const Call call{__func__};                                           \
+    constexpr bool asynchronous = false;                                 \
+    return outcome;                                                      \
+  }                                                                      \
+  cudaError_t name##Async(GRADER_LIST parameters, cudaStream_t stream) { \
+    const Call call{__func__, stream};                                   \
+    constexpr bool asynchronous = true;                                  \
+    return outcome;                                                      \
+  }
+#define GRADER_LIST(...) __VA_ARGS__
+
 extern "C" {
 
-cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-  return submit_copy({__func__}, plain_copy(to, from, bytes, kind, false));
-}
+GRADER_WITH_ASYNC(cudaMemcpy, (void* to, const void* from, size_t bytes, cudaMemcpyKind kind),
+                  submit_copy(call, plain_copy(to, from, bytes, kind, asynchronous)))
 
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream) {
-  return submit_copy({__func__, stream}, plain_copy(to, from, bytes, kind, true));
-}
+GRADER_WITH_ASYNC(cudaMemcpy2D,
+                  (void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                   size_t height, cudaMemcpyKind kind),
+                  submit_copy(call, row_copy(to, to_pitch, from, from_pitch, width, height, kind,
+                                             asynchronous)))
 
-cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
-                         size_t width, size_t height, cudaMemcpyKind kind) {
-  return submit_copy({__func__},
-                     row_copy(to, to_pitch, from, from_pitch, width, height, kind, false));
-}
+GRADER_WITH_ASYNC(cudaMemcpy3D, (const cudaMemcpy3DParms* parameters),
+                  copy_box(call, parameters, asynchronous))
 
-cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
-                              size_t width, size_t height, cudaMemcpyKind kind,
-                              cudaStream_t stream) {
-  return submit_copy({__func__, stream},
-                     row_copy(to, to_pitch, from, from_pitch, width, height, kind, true));
-}
+GRADER_WITH_ASYNC(cudaMemcpyPeer,
+                  (void* to, int to_device, const void* from, int from_device, size_t bytes),
+                  copy_between(call, to_device, from_device,
+                               plain_copy(to, from, bytes, cudaMemcpyDeviceToDevice, asynchronous)))
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
-  return copy_box({__func__}, parameters, false);
-}
+GRADER_WITH_ASYNC(cudaMemcpyToSymbol,
+                  (const void* symbol, const void* from, size_t bytes, size_t offset,
+                   cudaMemcpyKind kind),
+                  copy_symbol(call, symbol, offset, true,
+                              plain_copy(nullptr, from, bytes, kind, asynchronous)))
 
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
-  return copy_box({__func__, stream}, parameters, true);
-}
+GRADER_WITH_ASYNC(cudaMemcpyFromSymbol,
+                  (void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind),
+                  copy_symbol(call, symbol, offset, false,
+                              plain_copy(to, nullptr, bytes, kind, asynchronous)))
 
-cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
-                           size_t bytes) {
-  return copy_between({__func__}, to_device, from_device,
-                      plain_copy(to, from, bytes, cudaMemcpyDeviceToDevice, false));
-}
+GRADER_WITH_ASYNC(cudaMemcpy2DToArray,
+                  (cudaArray_t to, size_t byte, size_t row, const void* from, size_t pitch,
+                   size_t width, size_t height, cudaMemcpyKind kind),
+                  copy_array(call, to, byte, row, true,
+                             row_copy(nullptr, 0, from, pitch, width, height, kind, asynchronous)))
 
-cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
-                                size_t bytes, cudaStream_t stream) {
-  return copy_between({__func__, stream}, to_device, from_device,
-                      plain_copy(to, from, bytes, cudaMemcpyDeviceToDevice, true));
-}
-
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
-                               cudaMemcpyKind kind) {
-  return copy_symbol({__func__}, symbol, offset, true,
-                     plain_copy(nullptr, from, bytes, kind, false));
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
-                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_symbol({__func__, stream}, symbol, offset, true,
-                     plain_copy(nullptr, from, bytes, kind, true));
-}
-
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
-                                 cudaMemcpyKind kind) {
-  return copy_symbol({__func__}, symbol, offset, false,
-                     plain_copy(to, nullptr, bytes, kind, false));
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
-                                      cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_symbol({__func__, stream}, symbol, offset, false,
-                     plain_copy(to, nullptr, bytes, kind, true));
-}
-
-cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t byte, size_t row, const void* from,
-                                size_t pitch, size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy_array({__func__}, to, byte, row, true,
-                    row_copy(nullptr, 0, from, pitch, width, height, kind, false));
-}
-
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t byte, size_t row, const void* from,
-                                     size_t pitch, size_t width, size_t height, cudaMemcpyKind kind,
-                                     cudaStream_t stream) {
-  return copy_array({__func__, stream}, to, byte, row, true,
-                    row_copy(nullptr, 0, from, pitch, width, height, kind, true));
-}
-
-cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t byte,
-                                  size_t row, size_t width, size_t height, cudaMemcpyKind kind) {
-  return copy_array({__func__}, from, byte, row, false,
-                    row_copy(to, pitch, nullptr, 0, width, height, kind, false));
-}
-
-cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t byte,
-                                       size_t row, size_t width, size_t height, cudaMemcpyKind kind,
-                                       cudaStream_t stream) {
-  return copy_array({__func__, stream}, from, byte, row, false,
-                    row_copy(to, pitch, nullptr, 0, width, height, kind, true));
-}
+GRADER_WITH_ASYNC(cudaMemcpy2DFromArray,
+                  (void* to, size_t pitch, cudaArray_const_t from, size_t byte, size_t row,
+                   size_t width, size_t height, cudaMemcpyKind kind),
+                  copy_array(call, from, byte, row, false,
+                             row_copy(to, pitch, nullptr, 0, width, height, kind, asynchronous)))
 
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_byte, size_t to_row,
                                      cudaArray_const_t from, size_t from_byte, size_t from_row,
@@ -312,37 +269,15 @@ cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t byte, s
                          plain_copy(to, nullptr, bytes, kind, false));
 }
 
-cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-  return submit({__func__},
-                fill_work(byte_fill({address_of(to), bytes}, value, {bytes, 1, 1}, false)));
-}
+GRADER_WITH_ASYNC(cudaMemset, (void* to, int value, size_t bytes),
+                  set_bytes(call, {address_of(to), bytes}, value, {bytes, 1, 1}, asynchronous))
 
-cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
-  return submit({__func__, stream},
-                fill_work(byte_fill({address_of(to), bytes}, value, {bytes, 1, 1}, true)));
-}
+GRADER_WITH_ASYNC(cudaMemset2D, (void* to, size_t pitch, int value, size_t width, size_t height),
+                  set_bytes(call, {address_of(to), pitch}, value, {width, height, 1}, asynchronous))
 
-cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return submit({__func__},
-                fill_work(byte_fill({address_of(to), pitch}, value, {width, height, 1}, false)));
-}
-
-cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream) {
-  return submit({__func__, stream},
-                fill_work(byte_fill({address_of(to), pitch}, value, {width, height, 1}, true)));
-}
-
-cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
-  const Extent box{extent.width, extent.height, extent.depth};
-  return submit({__func__}, fill_work(byte_fill(place_of(to), value, box, false)));
-}
-
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
-                              cudaStream_t stream) {
-  const Extent box{extent.width, extent.height, extent.depth};
-  return submit({__func__, stream}, fill_work(byte_fill(place_of(to), value, box, true)));
-}
+GRADER_WITH_ASYNC(cudaMemset3D, (cudaPitchedPtr to, int value, cudaExtent box),
+                  set_bytes(call, place_of(to), value, {box.width, box.height, box.depth},
+                            asynchronous))
 
 }  // extern "C"
 }  // namespace grader::runtime

@@ -22,7 +22,7 @@ using Step = CUgraphExec_st::Step;
 using Nodes = std::vector<cudaGraphNode_t>;
 
 cudaError_t complain_of_handle(const Call& call) {
-  return complain(call, cudaErrorInvalidValue, "a graph, a node or its parameters are null");
+  return complain(call, "a graph, a node or its parameters are null");
 }
 
 bool has_node(cudaGraph_t graph, cudaGraphNode_t node) {
@@ -32,7 +32,7 @@ bool has_node(cudaGraph_t graph, cudaGraphNode_t node) {
 }
 
 cudaError_t complain_of_stranger(const Call& call) {
-  return complain(call, cudaErrorInvalidValue, "a node is not in the graph");
+  return complain(call, "a node is not in the graph");
 }
 
 // The oldest node that is ready goes first. Those on a cycle are left out.
@@ -124,9 +124,6 @@ cudaError_t run_steps(const Call& call, const std::vector<Step>& steps) {
   return sticky_status();
 }
 
-bool same_shape(const Step& a, const Step& b) { return a.after == b.after; }
-bool same_type(const Step& a, const Step& b) { return a.work.type == b.work.type; }
-
 // Each is empty for null parameters.
 using MaybeWork = std::optional<Work>;
 
@@ -134,11 +131,11 @@ MaybeWork work_of(const Call& call, const cudaKernelNodeParams* launch) {
   return launch == nullptr ? MaybeWork() : kernel_work(call, *launch, false);
 }
 
-MaybeWork work_of(const cudaMemcpy3DParms* copy) {
+MaybeWork work_of(const Call& /*call*/, const cudaMemcpy3DParms* copy) {
   return copy == nullptr ? MaybeWork() : copy_work(*copy, true);
 }
 
-MaybeWork work_of(const cudaMemsetParams* set) {
+MaybeWork work_of(const Call& /*call*/, const cudaMemsetParams* set) {
   if (set == nullptr) return std::nullopt;
   return fill_work({{address_of(set->dst), set->pitch},
                     {set->width * set->elementSize, set->height, 1},
@@ -171,8 +168,7 @@ cudaError_t add_node(const Call& call, cudaGraphNode_t* node, cudaGraph_t graph,
 
 cudaError_t replace(const Call& call, Work& old, const MaybeWork& work) {
   if (!work) return complain_of_handle(call);
-  if (work->type != old.type)
-    return complain(call, cudaErrorInvalidValue, "the node is of another kind");
+  if (work->type != old.type) return complain(call, "the node is of another kind");
   old = *work;
   return sticky_status();
 }
@@ -215,29 +211,30 @@ cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
   return sticky_status();
 }
 
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                   const cudaGraphNode_t* after, size_t count,
-                                   const cudaKernelNodeParams* launch) {
-  return add_node({__func__}, node, graph, after, count, work_of({__func__}, launch));
-}
+// Adding a node of one kind, changing it in its graph, and changing it in an executable graph.
+#define GRADER_NODE_CALLS(Kind, Parameters)                                                        \
+  cudaError_t cudaGraphAdd##Kind##Node(cudaGraphNode_t* node, cudaGraph_t graph,                   \
+                                       const cudaGraphNode_t* after, size_t count,                 \
+                                       const Parameters* parameters) {                             \
+    return add_node({__func__}, node, graph, after, count, work_of({__func__}, parameters));       \
+  }                                                                                                \
+  cudaError_t cudaGraph##Kind##NodeSetParams(cudaGraphNode_t node, const Parameters* parameters) { \
+    return change_node({__func__}, node, work_of({__func__}, parameters));                         \
+  }                                                                                                \
+  cudaError_t cudaGraphExec##Kind##NodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node, \
+                                                 const Parameters* parameters) {                   \
+    return change_step({__func__}, executable, node, work_of({__func__}, parameters));             \
+  }
 
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                   const cudaGraphNode_t* after, size_t count,
-                                   const cudaMemcpy3DParms* copy) {
-  return add_node({__func__}, node, graph, after, count, work_of(copy));
-}
+GRADER_NODE_CALLS(Kernel, cudaKernelNodeParams)
+GRADER_NODE_CALLS(Memcpy, cudaMemcpy3DParms)
+GRADER_NODE_CALLS(Memset, cudaMemsetParams)
 
 cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph,
                                      const cudaGraphNode_t* after, size_t count, void* to,
                                      const void* from, size_t bytes, cudaMemcpyKind kind) {
   return add_node({__func__}, node, graph, after, count,
                   copy_work(plain_copy(to, from, bytes, kind, true)));
-}
-
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph,
-                                   const cudaGraphNode_t* after, size_t count,
-                                   const cudaMemsetParams* set) {
-  return add_node({__func__}, node, graph, after, count, work_of(set));
 }
 
 cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph,
@@ -271,8 +268,7 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* f
     if (!has_node(graph, from[i]) || !has_node(graph, to[i])) return complain_of_stranger(call);
     Nodes& after = to[i]->after;
     if (from[i] == to[i] || std::count(after.begin(), after.end(), from[i]) != 0) {
-      return complain(call, cudaErrorInvalidValue,
-                      "a node may not depend on itself, or twice on another");
+      return complain(call, "a node may not depend on itself, or twice on another");
     }
     after.push_back(from[i]);
   }
@@ -293,24 +289,12 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) 
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* launch) {
   if (node == nullptr || node->work.type != cudaGraphNodeTypeKernel) {
-    return complain({__func__}, cudaErrorInvalidValue, "the node is not a kernel's");
+    return complain({__func__}, "the node is not a kernel's");
   }
   node->argument_list.clear();
   for (std::string& argument : node->work.arguments) node->argument_list.push_back(argument.data());
   node->work.kernel.kernelParams = node->argument_list.data();
   return give({__func__}, launch, node->work.kernel);
-}
-
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* launch) {
-  return change_node({__func__}, node, work_of({__func__}, launch));
-}
-
-cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3DParms* copy) {
-  return change_node({__func__}, node, work_of(copy));
-}
-
-cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const cudaMemsetParams* set) {
-  return change_node({__func__}, node, work_of(set));
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
@@ -330,7 +314,7 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
   if (graph == nullptr) return complain_of_handle({__func__});
   std::vector<Step> steps = schedule(*graph);
   if (steps.size() != graph->nodes.size()) {
-    return complain({__func__}, cudaErrorInvalidValue, "the graph's dependencies form a cycle");
+    return complain({__func__}, "the graph's dependencies form a cycle");
   }
   *executable = new CUgraphExec_st{std::move(steps)};
   return sticky_status();
@@ -341,26 +325,11 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
   return cudaGraphInstantiate(executable, graph, flags);
 }
 
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaKernelNodeParams* launch) {
-  return change_step({__func__}, executable, node, work_of({__func__}, launch));
-}
-
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaMemcpy3DParms* copy) {
-  return change_step({__func__}, executable, node, work_of(copy));
-}
-
 cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaGraphNode_t node,
                                                void* to, const void* from, size_t bytes,
                                                cudaMemcpyKind kind) {
   return change_step({__func__}, executable, node,
                      copy_work(plain_copy(to, from, bytes, kind, true)));
-}
-
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaMemsetParams* set) {
-  return change_step({__func__}, executable, node, work_of(set));
 }
 
 // Programs try an update and instantiate again when it fails, so that failure is no finding.
@@ -369,6 +338,8 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
   if (executable == nullptr || graph == nullptr) return complain_of_handle({__func__});
   std::vector<Step>& steps = executable->steps;
   const std::vector<Step> fresh = schedule(*graph);
+  const auto same_shape = [](const Step& a, const Step& b) { return a.after == b.after; };
+  const auto same_type = [](const Step& a, const Step& b) { return a.work.type == b.work.type; };
   cudaGraphExecUpdateResult result = cudaGraphExecUpdateSuccess;
   if (!std::equal(steps.begin(), steps.end(), fresh.begin(), fresh.end(), same_shape)) {
     result = cudaGraphExecUpdateErrorTopologyChanged;

@@ -108,7 +108,7 @@ Work kernel_work(const Call& call, const cudaKernelNodeParams& launch, bool coop
   cudaError_t status = cudaSuccess;
   const Kernel* const found = find_kernel(call, launch.func, status);
   if (found != nullptr && launch.kernelParams == nullptr && !found->parameter_sizes.empty()) {
-    status = complain(call, cudaErrorInvalidValue, "the list of the kernel's arguments is null");
+    status = complain(call, "the list of the kernel's arguments is null");
   }
   if (found == nullptr || status != cudaSuccess) {
     work.run = [status](const Call&) { return status; };
@@ -127,11 +127,7 @@ Work kernel_work(const Call& call, const cudaKernelNodeParams& launch, bool coop
                           launch.sharedMemBytes,
                           cooperative};
   work.run = [head, packed](const Call& now) {
-    const Lock lock(library_mutex());
-    update_mirrors();
-    const cudaError_t outcome = ask(now, Op::kLaunch, head, packed).status;
-    update_from_mirrors();
-    return outcome;
+    return ask_with_mirrors(now, Op::kLaunch, bytes_of(head), packed);
   };
   return work;
 }
@@ -259,11 +255,11 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   if (kernel == nullptr) return status;
   if (attribute < cudaFuncAttributeMaxDynamicSharedMemorySize ||
       attribute >= cudaFuncAttributeMax) {
-    return complain({__func__}, cudaErrorInvalidValue, "there is no such attribute");
+    return complain({__func__}, "there is no such attribute");
   }
   if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
     if (value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared) {
-      return complain({__func__}, cudaErrorInvalidValue, "the carveout is a percentage, or -1");
+      return complain({__func__}, "the carveout is a percentage, or -1");
     }
     kernel->carveout = value;
   }
@@ -300,8 +296,7 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void*
   const auto wanted = static_cast<uint64_t>(blocks);
   if (blocks <= 0 || with_none.first < wanted) {
     return complain(
-        call, cudaErrorInvalidValue,
-        "from 1 to " + std::to_string(with_none.first) + " such blocks can be resident");
+        call, "from 1 to " + std::to_string(with_none.first) + " such blocks can be resident");
   }
   // Like CUDA's own, this forgets what the system keeps of each block's share.
   cudaFuncAttributes kernel{};

@@ -51,15 +51,14 @@ Answer find_page_locked(const Call& call, const void* pointer) {
       kind == MemoryKind::kRegistered) {
     return answer;
   }
-  return {complain(call, cudaErrorInvalidValue,
-                   "the memory did not come from cudaHostAlloc or cudaHostRegister")};
+  return {complain(call, "the memory did not come from cudaHostAlloc or cudaHostRegister")};
 }
 
 cudaError_t allocate_rows(const Call& call, MemoryKind kind, void** pointer, size_t* pitch,
                           size_t width, size_t rows) {
   if (pitch == nullptr) return complain_of_null(call);
   if (width > SIZE_MAX - kPitchAlignment) {
-    return complain(call, cudaErrorInvalidValue, "the width is impossibly large; was it negative?");
+    return complain(call, "the width is impossibly large; was it negative?");
   }
   *pitch = rows == 0 ? 0 : (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
   size_t bytes = 0;
@@ -77,7 +76,7 @@ cudaError_t allocate_array(const Call& call, cudaArray_t* array,
   }
   constexpr size_t kWidestArray = 131072;
   if (extent.width == 0 || extent.width > kWidestArray) {
-    return complain(call, cudaErrorInvalidValue, "an array is from 1 to 131,072 texels wide");
+    return complain(call, "an array is from 1 to 131,072 texels wide");
   }
   const size_t height = std::max<size_t>(extent.height, 1);
   void* texels = nullptr;
@@ -107,21 +106,20 @@ uint64_t mirror_address(const Call& call, uint64_t host_address) {
   return registration.mirror + (host_address - start);
 }
 
-void update_mirrors() {
-  for (const auto& [start, registration] : lasting<Registrations>()) {
-    if (registration.mirror == 0) continue;
-    std::memcpy(pointer_to(registration.mirror), pointer_to(start), registration.bytes);
+cudaError_t ask_with_mirrors(const Call& call, Op op, std::string_view head,
+                             std::string_view rest) {
+  const Lock lock(library_mutex());
+  for (const auto& [start, range] : lasting<Registrations>()) {
+    if (range.mirror != 0) std::memcpy(pointer_to(range.mirror), pointer_to(start), range.bytes);
   }
-}
-
-void update_from_mirrors() {
-  for (const auto& [start, registration] : lasting<Registrations>()) {
-    if (registration.mirror == 0) continue;
+  const cudaError_t status = exchange(call, op, head, rest).status;
+  for (const auto& [start, range] : lasting<Registrations>()) {
+    if (range.mirror == 0) continue;
     // Memory that was registered to be read may not be writable.
-    if (std::memcmp(pointer_to(start), pointer_to(registration.mirror), registration.bytes) == 0)
-      continue;
-    std::memcpy(pointer_to(start), pointer_to(registration.mirror), registration.bytes);
+    if (std::memcmp(pointer_to(start), pointer_to(range.mirror), range.bytes) == 0) continue;
+    std::memcpy(pointer_to(start), pointer_to(range.mirror), range.bytes);
   }
+  return status;
 }
 
 extern "C" {

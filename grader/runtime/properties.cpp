@@ -1,139 +1,99 @@
 // What the one device says about itself. The figures are an H100's, apart from its memory.
-#include <algorithm>
 #include <cstring>
+#include <map>
 
 #include "runtime/client.h"
 
 namespace grader::runtime {
 namespace {
 
-constexpr int kClockKilohertz = 1'980'000;
-constexpr int kMemoryClockKilohertz = 2'619'000;
+// Most figures are both a property and an attribute.
+struct Description {
+  cudaDeviceProp properties{};
+  std::map<cudaDeviceAttr, size_t> attributes;  // A feature that is not listed is absent.
+};
 
-template <size_t Count>
-void set_all(int (&fields)[Count], std::initializer_list<int> values) {
-  std::copy(values.begin(), values.end(), fields);
-}
-
-cudaDeviceProp properties() {
-  cudaDeviceProp p{};
+Description describe_device() {
+  Description device;
+  auto& [p, a] = device;
   std::strncpy(p.name, "Simulated NVIDIA H100", sizeof p.name);
   p.totalGlobalMem = ask({"cudaGetDeviceProperties"}, Op::kMemoryInfo).second;
-  p.major = 9;
-  p.multiProcessorCount = kMultiprocessors;
-  p.warpSize = 32;
-  p.maxThreadsPerBlock = 1024;
-  p.maxThreadsPerMultiProcessor = 2048;
-  p.maxBlocksPerMultiProcessor = 32;
-  set_all(p.maxThreadsDim, {1024, 1024, 64});
-  set_all(p.maxGridSize, {INT32_MAX, 65535, 65535});
-  p.regsPerBlock = p.regsPerMultiprocessor = 65536;
-  p.sharedMemPerBlock = kDefaultSharedBytes;
-  p.sharedMemPerBlockOptin = kMaxSharedBytes;
-  p.reservedSharedMemPerBlock = kReservedSharedBytes;
-  p.sharedMemPerMultiprocessor = kMaxSharedBytes + p.reservedSharedMemPerBlock;
-  p.totalConstMem = 65536;
-  p.memPitch = INT32_MAX;
-  p.textureAlignment = p.surfaceAlignment = kPitchAlignment;
-  p.texturePitchAlignment = 32;
-  p.maxTexture1D = 131072;
-  set_all(p.maxTexture2D, {131072, 65536});
-  set_all(p.maxTexture2DLinear, {131072, 65000, 2097120});
-  set_all(p.maxTexture3D, {16384, 16384, 16384});
-  set_all(p.maxTexture1DLayered, {32768, 2048});
-  set_all(p.maxTexture2DLayered, {32768, 32768, 2048});
-  p.persistingL2CacheMaxSize = 30 << 20;
-  p.accessPolicyMaxWindowSize = 128 << 20;
-  p.memoryBusWidth = 5120;
-  p.l2CacheSize = 50 << 20;
-  p.asyncEngineCount = 3;
-  p.canMapHostMemory = p.concurrentKernels = p.ECCEnabled = p.unifiedAddressing = 1;
-  p.streamPrioritiesSupported = p.globalL1CacheSupported = p.localL1CacheSupported = 1;
-  p.managedMemory = p.concurrentManagedAccess = p.computePreemptionSupported = 1;
-  p.canUseHostPointerForRegisteredMem = p.hostRegisterSupported = 1;
-  p.cooperativeLaunch = p.memoryPoolsSupported = 1;
+  a[cudaDevAttrComputeCapabilityMajor] = p.major = 9;
+  a[cudaDevAttrComputeCapabilityMinor] = p.minor = 0;
+  a[cudaDevAttrMultiProcessorCount] = p.multiProcessorCount = kMultiprocessors;
+  a[cudaDevAttrWarpSize] = p.warpSize = 32;
+  a[cudaDevAttrMaxThreadsPerBlock] = p.maxThreadsPerBlock = 1024;
+  a[cudaDevAttrMaxThreadsPerMultiProcessor] = p.maxThreadsPerMultiProcessor = 2048;
+  a[cudaDevAttrMaxBlocksPerMultiprocessor] = p.maxBlocksPerMultiProcessor = 32;
+  a[cudaDevAttrMaxBlockDimX] = p.maxThreadsDim[0] = 1024;
+  a[cudaDevAttrMaxBlockDimY] = p.maxThreadsDim[1] = 1024;
+  a[cudaDevAttrMaxBlockDimZ] = p.maxThreadsDim[2] = 64;
+  a[cudaDevAttrMaxGridDimX] = p.maxGridSize[0] = INT32_MAX;
+  a[cudaDevAttrMaxGridDimY] = p.maxGridSize[1] = 65535;
+  a[cudaDevAttrMaxGridDimZ] = p.maxGridSize[2] = 65535;
+  a[cudaDevAttrMaxRegistersPerBlock] = p.regsPerBlock = 65536;
+  a[cudaDevAttrMaxRegistersPerMultiprocessor] = p.regsPerMultiprocessor = 65536;
+  a[cudaDevAttrSingleToDoublePrecisionPerfRatio] = 2;
+
+  a[cudaDevAttrMaxSharedMemoryPerBlock] = p.sharedMemPerBlock = kDefaultSharedBytes;
+  a[cudaDevAttrMaxSharedMemoryPerBlockOptin] = p.sharedMemPerBlockOptin = kMaxSharedBytes;
+  a[cudaDevAttrReservedSharedMemoryPerBlock] = p.reservedSharedMemPerBlock = kReservedSharedBytes;
+  a[cudaDevAttrMaxSharedMemoryPerMultiprocessor] = p.sharedMemPerMultiprocessor =
+      kMaxSharedBytes + kReservedSharedBytes;
+  a[cudaDevAttrTotalConstantMemory] = p.totalConstMem = 65536;
+  a[cudaDevAttrMaxPitch] = p.memPitch = INT32_MAX;
+  a[cudaDevAttrGlobalMemoryBusWidth] = p.memoryBusWidth = 5120;
+  a[cudaDevAttrL2CacheSize] = p.l2CacheSize = 50 << 20;
+  a[cudaDevAttrMaxPersistingL2CacheSize] = p.persistingL2CacheMaxSize = 30 << 20;
+  a[cudaDevAttrMaxAccessPolicyWindowSize] = p.accessPolicyMaxWindowSize = 128 << 20;
+  a[cudaDevAttrAsyncEngineCount] = p.asyncEngineCount = 3;
+
+  a[cudaDevAttrSurfaceAlignment] = p.surfaceAlignment = kPitchAlignment;
+  a[cudaDevAttrTextureAlignment] = p.textureAlignment = kPitchAlignment;
+  a[cudaDevAttrTexturePitchAlignment] = p.texturePitchAlignment = 32;
+  a[cudaDevAttrMaxTexture1DWidth] = p.maxTexture1D = 131072;
+  a[cudaDevAttrMaxTexture2DWidth] = p.maxTexture2D[0] = 131072;
+  a[cudaDevAttrMaxTexture2DHeight] = p.maxTexture2D[1] = 65536;
+  a[cudaDevAttrMaxTexture3DWidth] = p.maxTexture3D[0] = 16384;
+  a[cudaDevAttrMaxTexture3DHeight] = p.maxTexture3D[1] = 16384;
+  a[cudaDevAttrMaxTexture3DDepth] = p.maxTexture3D[2] = 16384;
+  a[cudaDevAttrMaxTexture1DLinearWidth] = 1 << 28;
+  a[cudaDevAttrMaxTexture2DLinearWidth] = p.maxTexture2DLinear[0] = 131072;
+  a[cudaDevAttrMaxTexture2DLinearHeight] = p.maxTexture2DLinear[1] = 65000;
+  a[cudaDevAttrMaxTexture2DLinearPitch] = p.maxTexture2DLinear[2] = 2097120;
+  a[cudaDevAttrMaxTexture1DLayeredWidth] = p.maxTexture1DLayered[0] = 32768;
+  a[cudaDevAttrMaxTexture1DLayeredLayers] = p.maxTexture1DLayered[1] = 2048;
+  a[cudaDevAttrMaxTexture2DLayeredWidth] = p.maxTexture2DLayered[0] = 32768;
+  a[cudaDevAttrMaxTexture2DLayeredHeight] = p.maxTexture2DLayered[1] = 32768;
+  a[cudaDevAttrMaxTexture2DLayeredLayers] = p.maxTexture2DLayered[2] = 2048;
+
+  a[cudaDevAttrCanMapHostMemory] = p.canMapHostMemory = 1;
+  a[cudaDevAttrConcurrentKernels] = p.concurrentKernels = 1;
+  a[cudaDevAttrEccEnabled] = p.ECCEnabled = 1;
+  a[cudaDevAttrUnifiedAddressing] = p.unifiedAddressing = 1;
+  a[cudaDevAttrStreamPrioritiesSupported] = p.streamPrioritiesSupported = 1;
+  a[cudaDevAttrGlobalL1CacheSupported] = p.globalL1CacheSupported = 1;
+  a[cudaDevAttrLocalL1CacheSupported] = p.localL1CacheSupported = 1;
+  a[cudaDevAttrManagedMemory] = p.managedMemory = 1;
+  a[cudaDevAttrConcurrentManagedAccess] = p.concurrentManagedAccess = 1;
+  a[cudaDevAttrComputePreemptionSupported] = p.computePreemptionSupported = 1;
+  a[cudaDevAttrCanUseHostPointerForRegisteredMem] = p.canUseHostPointerForRegisteredMem = 1;
+  a[cudaDevAttrHostRegisterSupported] = p.hostRegisterSupported = 1;
+  a[cudaDevAttrCooperativeLaunch] = p.cooperativeLaunch = 1;
+  a[cudaDevAttrMemoryPoolsSupported] = p.memoryPoolsSupported = 1;
+
+  constexpr int kClockKilohertz = 1'980'000, kMemoryClockKilohertz = 2'619'000;
 #if CUDART_VERSION < 13000
-  p.clockRate = kClockKilohertz;
-  p.memoryClockRate = kMemoryClockKilohertz;
-  p.deviceOverlap = 1;
+  a[cudaDevAttrClockRate] = p.clockRate = kClockKilohertz;
+  a[cudaDevAttrMemoryClockRate] = p.memoryClockRate = kMemoryClockKilohertz;
+  a[cudaDevAttrGpuOverlap] = p.deviceOverlap = 1;
 #else
   // Where older_cuda.h looks for the fields that CUDA 13 removed.
-  set_all(p.reserved, {kClockKilohertz, kMemoryClockKilohertz, 1});
+  a[cudaDevAttrClockRate] = p.reserved[0] = kClockKilohertz;
+  a[cudaDevAttrMemoryClockRate] = p.reserved[1] = kMemoryClockKilohertz;
+  a[cudaDevAttrGpuOverlap] = p.reserved[2] = 1;
 #endif
-  return p;
-}
-
-// A feature that is not listed is absent.
-size_t attribute_value(cudaDeviceAttr attribute) {
-  const cudaDeviceProp p = properties();
-  const std::pair<cudaDeviceAttr, size_t> values[] = {
-      {cudaDevAttrMaxThreadsPerBlock, p.maxThreadsPerBlock},
-      {cudaDevAttrMaxBlockDimX, p.maxThreadsDim[0]},
-      {cudaDevAttrMaxBlockDimY, p.maxThreadsDim[1]},
-      {cudaDevAttrMaxBlockDimZ, p.maxThreadsDim[2]},
-      {cudaDevAttrMaxGridDimX, p.maxGridSize[0]},
-      {cudaDevAttrMaxGridDimY, p.maxGridSize[1]},
-      {cudaDevAttrMaxGridDimZ, p.maxGridSize[2]},
-      {cudaDevAttrMaxSharedMemoryPerBlock, p.sharedMemPerBlock},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, p.sharedMemPerBlockOptin},
-      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, p.sharedMemPerMultiprocessor},
-      {cudaDevAttrReservedSharedMemoryPerBlock, p.reservedSharedMemPerBlock},
-      {cudaDevAttrTotalConstantMemory, p.totalConstMem},
-      {cudaDevAttrWarpSize, p.warpSize},
-      {cudaDevAttrMaxPitch, p.memPitch},
-      {cudaDevAttrMaxRegistersPerBlock, p.regsPerBlock},
-      {cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
-      {cudaDevAttrClockRate, kClockKilohertz},
-      {cudaDevAttrMemoryClockRate, kMemoryClockKilohertz},
-      {cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth},
-      {cudaDevAttrL2CacheSize, p.l2CacheSize},
-      {cudaDevAttrTextureAlignment, p.textureAlignment},
-      {cudaDevAttrTexturePitchAlignment, p.texturePitchAlignment},
-      {cudaDevAttrMaxTexture1DWidth, p.maxTexture1D},
-      {cudaDevAttrMaxTexture2DWidth, p.maxTexture2D[0]},
-      {cudaDevAttrMaxTexture2DHeight, p.maxTexture2D[1]},
-      {cudaDevAttrMaxTexture3DWidth, p.maxTexture3D[0]},
-      {cudaDevAttrMaxTexture3DHeight, p.maxTexture3D[1]},
-      {cudaDevAttrMaxTexture3DDepth, p.maxTexture3D[2]},
-      {cudaDevAttrMaxTexture1DLinearWidth, 1 << 28},
-      {cudaDevAttrMaxTexture2DLinearWidth, p.maxTexture2DLinear[0]},
-      {cudaDevAttrMaxTexture2DLinearHeight, p.maxTexture2DLinear[1]},
-      {cudaDevAttrMaxTexture2DLinearPitch, p.maxTexture2DLinear[2]},
-      {cudaDevAttrMaxTexture1DLayeredWidth, p.maxTexture1DLayered[0]},
-      {cudaDevAttrMaxTexture1DLayeredLayers, p.maxTexture1DLayered[1]},
-      {cudaDevAttrMaxTexture2DLayeredWidth, p.maxTexture2DLayered[0]},
-      {cudaDevAttrMaxTexture2DLayeredHeight, p.maxTexture2DLayered[1]},
-      {cudaDevAttrMaxTexture2DLayeredLayers, p.maxTexture2DLayered[2]},
-      {cudaDevAttrSurfaceAlignment, p.surfaceAlignment},
-      {cudaDevAttrMaxPersistingL2CacheSize, p.persistingL2CacheMaxSize},
-      {cudaDevAttrMaxAccessPolicyWindowSize, p.accessPolicyMaxWindowSize},
-      {cudaDevAttrMultiProcessorCount, p.multiProcessorCount},
-      {cudaDevAttrMaxThreadsPerMultiProcessor, p.maxThreadsPerMultiProcessor},
-      {cudaDevAttrMaxBlocksPerMultiprocessor, p.maxBlocksPerMultiProcessor},
-      {cudaDevAttrComputeCapabilityMajor, p.major},
-      {cudaDevAttrComputeCapabilityMinor, p.minor},
-      {cudaDevAttrAsyncEngineCount, p.asyncEngineCount},
-      {cudaDevAttrGpuOverlap, 1},
-      {cudaDevAttrSingleToDoublePrecisionPerfRatio, 2},
-      {cudaDevAttrCanMapHostMemory, p.canMapHostMemory},
-      {cudaDevAttrConcurrentKernels, p.concurrentKernels},
-      {cudaDevAttrEccEnabled, p.ECCEnabled},
-      {cudaDevAttrUnifiedAddressing, p.unifiedAddressing},
-      {cudaDevAttrStreamPrioritiesSupported, p.streamPrioritiesSupported},
-      {cudaDevAttrGlobalL1CacheSupported, p.globalL1CacheSupported},
-      {cudaDevAttrLocalL1CacheSupported, p.localL1CacheSupported},
-      {cudaDevAttrManagedMemory, p.managedMemory},
-      {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
-      {cudaDevAttrComputePreemptionSupported, p.computePreemptionSupported},
-      {cudaDevAttrCanUseHostPointerForRegisteredMem, p.canUseHostPointerForRegisteredMem},
-      {cudaDevAttrHostRegisterSupported, p.hostRegisterSupported},
-      {cudaDevAttrCooperativeLaunch, p.cooperativeLaunch},
-      {cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported},
-  };
-  for (const auto& [name, value] : values) {
-    if (name == attribute) return value;
-  }
-  return 0;
+  return device;
 }
 
 }  // namespace
@@ -162,17 +122,16 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int device) {
   const Call call{"cudaGetDeviceProperties"};
-  const cudaError_t status = check_device(call, device);
-  return status != cudaSuccess ? status : give(call, result, properties());
+  if (const cudaError_t status = check_device(call, device)) return status;
+  return give(call, result, describe_device().properties);
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  const cudaError_t status = check_device({__func__}, device);
-  if (status != cudaSuccess) return status;
+  if (const cudaError_t status = check_device({__func__}, device)) return status;
   if (attribute < cudaDevAttrMaxThreadsPerBlock || attribute >= cudaDevAttrMax) {
-    return complain({__func__}, cudaErrorInvalidValue, "there is no such attribute");
+    return complain({__func__}, "there is no such attribute");
   }
-  return give({__func__}, value, static_cast<int>(attribute_value(attribute)));
+  return give({__func__}, value, static_cast<int>(describe_device().attributes[attribute]));
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {

@@ -35,7 +35,7 @@ cudaError_t check_managed(const Call& call, const void* memory, size_t bytes, in
   if (answer.status != cudaSuccess) return answer.status;
   if (bytes > 0 && static_cast<MemoryKind>(answer.first) == MemoryKind::kManaged)
     return cudaSuccess;
-  return complain(call, cudaErrorInvalidValue,
+  return complain(call,
                   bytes == 0 ? "the range is empty" : "the memory is not from cudaMallocManaged");
 }
 
@@ -105,7 +105,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* /*pro
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr attribute,
                                     void* value) {
-  if (value == nullptr) return complain({__func__}, cudaErrorInvalidValue, "the value is null");
+  if (value == nullptr) return complain({__func__}, "the value is null");
   if (attribute == cudaMemPoolAttrReleaseThreshold) {
     lasting<Settings>().release_threshold = *static_cast<uint64_t*>(value);
   }

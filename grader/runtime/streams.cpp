@@ -63,7 +63,7 @@ void run_host_function(const std::function<void()>& function) {
 }
 
 cudaError_t complain_of_function(const Call& call) {
-  return complain(call, cudaErrorInvalidValue, "the function is null");
+  return complain(call, "the function is null");
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
     const auto& rows = resource->res.pitch2D;
     source = {{address_of(rows.devPtr), rows.pitchInBytes}, {rows.width, rows.height}, rows.desc};
     if (rows.pitchInBytes % 32 != 0) {
-      return complain(call, cudaErrorInvalidValue,
+      return complain(call,
                       "the pitch is not a multiple of 32 bytes; allocate with cudaMallocPitch");
     }
   } else if (resource->res.array.array != nullptr) {
