@@ -18,11 +18,12 @@ constexpr int kFloat = 0, kDouble = 1, kHalf = 2;
 constexpr int kComputeFloat = 68, kComputeDouble = 70;
 constexpr int kNoTranspose = 0, kDefaultAlgorithm = -1;
 
-struct Cublas {
-  int (*create)(Handle*);
-  int (*destroy)(Handle);
+struct Cublas : Library {
+  using Library::Library;
+  int (*create)(Handle*) = find("cublasCreate_v2");
+  int (*destroy)(Handle) = find("cublasDestroy_v2");
   int (*gemm)(Handle, int, int, int, int, int, const void*, uint64_t, int, int, uint64_t, int, int,
-              const void*, uint64_t, int, int, int, int);
+              const void*, uint64_t, int, int, int, int) = find("cublasGemmEx");
 };
 
 std::optional<Cublas> load_cublas() {
@@ -31,12 +32,7 @@ std::optional<Cublas> load_cublas() {
   void* handle = dlopen((toolkit.libraries / name).c_str(), RTLD_NOW);
   if (handle == nullptr) handle = dlopen(name.c_str(), RTLD_NOW);
   if (handle == nullptr) return std::nullopt;
-  const Library library(handle);
-  Cublas cublas{};
-  library.bind(cublas.create, "cublasCreate_v2");
-  library.bind(cublas.destroy, "cublasDestroy_v2");
-  library.bind(cublas.gemm, "cublasGemmEx");
-  return cublas;
+  return Cublas(handle);
 }
 
 void check(int status) {

@@ -31,55 +31,64 @@ constexpr Result kMisalignedAddress = 716;
 constexpr Result kLaunchFailed = 719;
 constexpr Result kCooperativeLaunchTooLarge = 720;
 
-// Finds functions in a shared library, which stays loaded. Throws Error when one is missing.
+// A shared library, which stays loaded. A derived class lists the functions to find in it.
 class Library {
  public:
   explicit Library(void* handle) : handle_(handle) {}
 
-  template <class Function>
-  void bind(Function*& function, const char* name) const {
-    function = reinterpret_cast<Function*>(find(name));
-  }
+ protected:
+  // Takes the type of the pointer that it initialises.
+  struct Function {
+    template <class Signature>
+    operator Signature*() const {  // NOLINT(google-explicit-constructor)
+      return reinterpret_cast<Signature*>(address);
+    }
+    void* address;
+  };
+  // Throws Error when it is missing.
+  [[nodiscard]] Function find(const char* name) const;
 
  private:
-  [[nodiscard]] void* find(const char* name) const;
-
   void* handle_;
 };
 
-struct Driver {
-  Result (*error_text)(Result, const char**);
-  Result (*version)(int*);
-  Result (*device_name)(char*, int, int);
-  Result (*attribute)(int*, int, int);
-  Result (*retain_context)(Handle*, int);
-  Result (*set_context)(Handle);
+struct Driver : Library {
+  using Library::Library;
 
-  Result (*load_module)(Handle*, const void*, unsigned, const int*, void**);
-  Result (*unload_module)(Handle);
-  Result (*find_function)(Handle*, Handle, const char*);
-  Result (*find_global)(uint64_t*, size_t*, Handle, const char*);
-  Result (*set_function_attribute)(Handle, int, int);
+  Result (*error_text)(Result, const char**) = find("cuGetErrorString");
+  Result (*version)(int*) = find("cuDriverGetVersion");
+  Result (*device_name)(char*, int, int) = find("cuDeviceGetName");
+  Result (*attribute)(int*, int, int) = find("cuDeviceGetAttribute");
+  Result (*retain_context)(Handle*, int) = find("cuDevicePrimaryCtxRetain");
+  Result (*set_context)(Handle) = find("cuCtxSetCurrent");
 
-  Result (*allocate)(uint64_t*, size_t);
-  Result (*release)(uint64_t);
-  Result (*upload)(uint64_t, const void*, size_t);
-  Result (*download)(void*, uint64_t, size_t);
-  Result (*copy)(uint64_t, uint64_t, size_t, Handle);
+  Result (*load_module)(Handle*, const void*, unsigned, const int*,
+                        void**) = find("cuModuleLoadDataEx");
+  Result (*unload_module)(Handle) = find("cuModuleUnload");
+  Result (*find_function)(Handle*, Handle, const char*) = find("cuModuleGetFunction");
+  Result (*find_global)(uint64_t*, size_t*, Handle, const char*) = find("cuModuleGetGlobal_v2");
+  Result (*set_function_attribute)(Handle, int, int) = find("cuFuncSetAttribute");
+
+  Result (*allocate)(uint64_t*, size_t) = find("cuMemAlloc_v2");
+  Result (*release)(uint64_t) = find("cuMemFree_v2");
+  Result (*upload)(uint64_t, const void*, size_t) = find("cuMemcpyHtoD_v2");
+  Result (*download)(void*, uint64_t, size_t) = find("cuMemcpyDtoH_v2");
+  Result (*copy)(uint64_t, uint64_t, size_t, Handle) = find("cuMemcpyDtoDAsync_v2");
 
   Result (*launch)(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
-                   Handle, void**, void**);
+                   Handle, void**, void**) = find("cuLaunchKernel");
   Result (*launch_cooperative)(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
-                               unsigned, Handle, void**);
-  Result (*query_stream)(Handle);
-  Result (*synchronize)();
+                               unsigned, Handle, void**) = find("cuLaunchCooperativeKernel");
+  Result (*query_stream)(Handle) = find("cuStreamQuery");
+  Result (*synchronize)() = find("cuCtxSynchronize");
 
-  Result (*create_event)(Handle*, unsigned);
-  Result (*destroy_event)(Handle);
-  Result (*record_event)(Handle, Handle);
-  Result (*elapsed_milliseconds)(float*, Handle, Handle);
-  Result (*start_profiler)();
-  Result (*stop_profiler)();
+  Result (*create_event)(Handle*, unsigned) = find("cuEventCreate");
+  Result (*destroy_event)(Handle) = find("cuEventDestroy_v2");
+  Result (*record_event)(Handle, Handle) = find("cuEventRecord");
+  Result (*elapsed_milliseconds)(float*, Handle, Handle) = find("cuEventElapsedTime");
+  Result (*start_profiler)() = find("cuProfilerStart");
+  Result (*stop_profiler)() = find("cuProfilerStop");
+  Result (*start)(unsigned) = find("cuInit");
 
   [[nodiscard]] std::string describe(Result result) const;
   // Throws Error unless `result` is success: "the GPU could not ACTION: REASON".
@@ -88,9 +97,6 @@ struct Driver {
 
 // Throws Error, in one line, when there is no driver or no GPU.
 const Driver& driver();
-
-// Makes the first GPU's context current on this thread.
-void enter_context();
 
 // Waits for the work queued so far. Gives kNotReady if it is still running after `seconds`.
 Result wait_for_gpu(double seconds);

@@ -40,23 +40,17 @@ bool blames_the_launch(Result refusal) {
 
 // Throws Error where the card is at fault, and not the kernel.
 void report_fault(LaunchReport& report, Result result) {
-  const auto stopped = [&](FindingKind kind) {
-    return Finding{
-        .cause = Cause::kStoppedOnGpu, .kind = kind, .quoted = driver().describe(result)};
+  const auto stop = [&](LaunchEnd end, FindingKind kind) {
+    end_with(report, end,
+             {.cause = Cause::kStoppedOnGpu, .kind = kind, .quoted = driver().describe(result)});
   };
-  if (result == kIllegalAddress) {
-    end_with(report, LaunchEnd::kIllegalAddress, stopped(FindingKind::kOutOfBounds));
-  } else if (result == kMisalignedAddress) {
-    end_with(report, LaunchEnd::kMisalignedAddress, stopped(FindingKind::kMisaligned));
-  } else if (result == kLaunchTimeout) {
-    end_with(report, LaunchEnd::kOverLimit, stopped(FindingKind::kOverLimit));
-  } else if (result == kAssertionFailed) {
-    end_with(report, LaunchEnd::kAssertion, stopped(FindingKind::kAssertion));
-  } else if (result >= kStackError && result <= kLaunchFailed) {
-    end_with(report, LaunchEnd::kTrap, stopped(FindingKind::kApiError));
-  } else {
-    driver().check(result, "finish a kernel");
-  }
+  if (result == kIllegalAddress) return stop(LaunchEnd::kIllegalAddress, FindingKind::kOutOfBounds);
+  if (result == kMisalignedAddress)
+    return stop(LaunchEnd::kMisalignedAddress, FindingKind::kMisaligned);
+  if (result == kLaunchTimeout) return stop(LaunchEnd::kOverLimit, FindingKind::kOverLimit);
+  if (result == kAssertionFailed) return stop(LaunchEnd::kAssertion, FindingKind::kAssertion);
+  if (result < kStackError || result > kLaunchFailed) driver().check(result, "finish a kernel");
+  stop(LaunchEnd::kTrap, FindingKind::kApiError);
 }
 
 }  // namespace
@@ -74,7 +68,9 @@ std::string with_target_at_most(const std::string& ptx, int capability) {
 GpuDevice::GpuDevice(double launch_limit_seconds) : launch_limit_seconds_(launch_limit_seconds) {
   driver();
   const Turn turn(Turn::kShared);
-  enter_context();
+  static Handle context = nullptr;  // The first GPU's.
+  if (context == nullptr) driver().check(driver().retain_context(&context, 0), "start");
+  driver().check(driver().set_context(context), "start");
 }
 
 GpuDevice::~GpuDevice() {
@@ -182,7 +178,6 @@ Result GpuDevice::enqueue(const Launch& launch) {
     if (allowed != kSuccess) return allowed;
   }
   std::vector<void*> arguments;
-  arguments.reserve(launch.arguments.size());
   for (const auto& argument : launch.arguments) {
     arguments.push_back(const_cast<std::byte*>(argument.data()));
   }

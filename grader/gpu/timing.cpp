@@ -30,7 +30,6 @@ std::vector<double> run(const std::function<void(Stopwatch&)>& enqueue, int repe
   }
   driver().check(wait_for_gpu(limit_seconds * repeats), "finish a timed repeat");
   std::vector<double> seconds;
-  seconds.reserve(watches.size());
   for (const Stopwatch& watch : watches) seconds.push_back(watch.seconds());
   return seconds;
 }

@@ -13,8 +13,7 @@ namespace {
 // Where the file system has no locks, work goes ahead without them.
 Descriptor lock(const char* name, int operation) {
   Descriptor file(open((cache_root() / name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  while (file && flock(file.get(), operation) != 0 && errno == EINTR) {
-  }
+  while (file && flock(file.get(), operation) != 0 && errno == EINTR) continue;
   return file;
 }
 
