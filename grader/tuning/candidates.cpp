@@ -9,7 +9,6 @@
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/text.h"
-#include "testkit/case_runner.h"
 #include "view/gpu_report.h"
 
 namespace grader {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "support/error.h"
@@ -18,26 +17,26 @@ namespace {
 struct Counter {
   const char* label;
   const char* metric;
-  MemoryCounts Counts::*kind;
-  uint64_t MemoryCounts::*count;
+  uint64_t simulated;
 };
 
-constexpr std::array<Counter, 6> kCounters = {{
-    {"global load requests", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
-     &Counts::global_load, &MemoryCounts::requests},
-    {"global load sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", &Counts::global_load,
-     &MemoryCounts::cost},
-    {"global store requests", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
-     &Counts::global_store, &MemoryCounts::requests},
-    {"global store sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
-     &Counts::global_store, &MemoryCounts::cost},
-    {"shared load wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
-     &Counts::shared_load, &MemoryCounts::cost},
-    {"shared store wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
-     &Counts::shared_store, &MemoryCounts::cost},
-}};
-constexpr const char* kDivergence = "smsp__sass_branch_targets_threads_divergent.sum";
-constexpr const char* kInstructions = "smsp__inst_executed.sum";
+std::vector<Counter> counters_beside(const Counts& counts) {
+  return {{"global load requests", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
+           counts.global_load.requests},
+          {"global load sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+           counts.global_load.cost},
+          {"global store requests", "l1tex__t_requests_pipe_lsu_mem_global_op_st.sum",
+           counts.global_store.requests},
+          {"global store sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
+           counts.global_store.cost},
+          {"shared load wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum",
+           counts.shared_load.cost},
+          {"shared store wavefronts", "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum",
+           counts.shared_store.cost},
+          {"divergent branches", "smsp__sass_branch_targets_threads_divergent.sum",
+           counts.divergent_branches},
+          {"warp instructions", "smsp__inst_executed.sum", counts.instructions}};
+}
 
 // Nsight Compute quotes every field, and its own messages share the log.
 std::vector<std::string> fields_of(const std::string& line) {
@@ -45,14 +44,14 @@ std::vector<std::string> fields_of(const std::string& line) {
   return split(replace_all(line.substr(1, line.rfind('"') - 1), "\",\"", "\n"), '\n');
 }
 
-}  // namespace
-
 fs::path find_nsight_compute() {
   fs::path program = find_program("ncu");
   if (program.empty()) program = cuda_toolkit().root / "bin/ncu";
   if (fs::exists(program)) return program;
   throw Error("--counters needs Nsight Compute, and ncu is neither on PATH nor in the toolkit");
 }
+
+}  // namespace
 
 Counters parse_counters(const std::string& log) {
   if (log.find("ERR_NVGPUCTRPERM") != std::string::npos) {
@@ -82,8 +81,8 @@ Counters parse_counters(const std::string& log) {
 }
 
 Counters read_counters(const std::vector<std::string>& command) {
-  std::vector<std::string> metrics = {kDivergence, kInstructions};
-  for (const Counter& counter : kCounters) metrics.emplace_back(counter.metric);
+  std::vector<std::string> metrics;
+  for (const Counter& counter : counters_beside({})) metrics.emplace_back(counter.metric);
   std::vector<std::string> arguments = {find_nsight_compute(),
                                         "--csv",
                                         "--print-units=base",
@@ -99,14 +98,11 @@ Counters read_counters(const std::vector<std::string>& command) {
 std::string counters_text(const Counts& simulated, const Counters& measured) {
   constexpr const char* kRow = "  {:<26}{:>14}{:>16}\n";
   std::string text = fmt::format(kRow, "on the scored case", "simulator", "Nsight Compute");
-  const auto add = [&](const char* label, uint64_t count, const char* metric) {
+  for (const auto& [label, metric, count] : counters_beside(simulated)) {
     const auto found = measured.find(metric);
     text += fmt::format(kRow, label, with_commas(count),
                         found == measured.end() ? "n/a" : with_commas(std::llround(found->second)));
-  };
-  for (const Counter& it : kCounters) add(it.label, simulated.*it.kind.*it.count, it.metric);
-  add("divergent branches", simulated.divergent_branches, kDivergence);
-  add("warp instructions", simulated.instructions, kInstructions);
+  }
   return text +
          "  The last two differ by nature: the simulator runs PTX, and the GPU what ptxas made of "
          "it.\n";

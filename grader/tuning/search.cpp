@@ -42,8 +42,7 @@ Parameter parse_parameter(const std::string& text) {
       throw Error(fmt::format("each value of {} must be a number or a name, unlike '{}'",
                               parameter.name, printable(value)));
     }
-    auto& values = parameter.values;
-    if (!includes(values, value)) values.push_back(value);
+    if (!includes(parameter.values, value)) parameter.values.push_back(value);
   }
   return parameter;
 }

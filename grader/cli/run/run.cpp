@@ -138,8 +138,12 @@ int run_on_card(const Arguments& arguments) {
   return kExitFellShort;
 }
 
-void write_page(const Arguments& arguments, const Program& program, const ProgramReport& report,
-                Profile profile) {
+void write_reports(const Arguments& arguments, const Program& program, const ProgramReport& report,
+                   Profile profile) {
+  if (!arguments.json.empty()) {
+    write_file(arguments.json,
+               run_json(cuda_toolkit().version, profile, report.launches, report.findings));
+  }
   if (!arguments.has("--html")) return;
   web::RunOutcome outcome{.diagnostics = program.diagnostics,
                           .profile = profile,
@@ -157,15 +161,9 @@ void write_page(const Arguments& arguments, const Program& program, const Progra
 int run_program_command(const Arguments& arguments) {
   if (arguments.gpu) return run_on_card(arguments);
   const Profile profile = profile_named(arguments.profile).value_or(Profile::kModern);
-  const auto write_json = [&](const ProgramReport& report) {
-    if (arguments.json.empty()) return;
-    write_file(arguments.json,
-               run_json(cuda_toolkit().version, profile, report.launches, report.findings));
-  };
   const Program program = build_program(sources_of(arguments));
   if (!is_built(program)) {
-    write_json({});
-    write_page(arguments, program, {}, profile);
+    write_reports(arguments, program, {}, profile);
     return kExitFellShort;
   }
 
@@ -183,8 +181,7 @@ int run_program_command(const Arguments& arguments) {
   }
   text += notes(report);
   if (!text.empty()) fmt::print(stderr, "\n{}", text);
-  write_json(report);
-  write_page(arguments, program, report, profile);
+  write_reports(arguments, program, report, profile);
   return exit_status(report);
 }
 

@@ -42,21 +42,13 @@ void require_used(const std::string& text, const std::vector<Parameter>& paramet
   }
 }
 
-std::vector<std::string> cells_of(const Candidate& candidate) {
-  std::vector<std::string> cells;
-  if (candidate.timing) {
-    cells = {duration_text(candidate.timing->seconds),
-             fmt::format("{:.1f}%", 100 * candidate.timing->spread)};
-  }
-  if (candidate.score) cells.push_back(std::to_string(*candidate.score));
-  if (candidate.counts) {
-    const Counts& counts = *candidate.counts;
-    for (const uint64_t count : {estimated_cost(counts), counts.instructions,
-                                 global_sectors(counts), shared_wavefronts(counts)}) {
-      cells.push_back(with_commas(count));
-    }
-  }
-  return cells;
+// By the names that both the table and the JSON give them.
+std::vector<std::pair<const char*, uint64_t>> named_counts(const Candidate& candidate) {
+  if (!candidate.counts) return {};
+  return {{"cost", estimated_cost(*candidate.counts)},
+          {"instructions", candidate.counts->instructions},
+          {"sectors", global_sectors(*candidate.counts)},
+          {"wavefronts", shared_wavefronts(*candidate.counts)}};
 }
 
 std::string ranking_table(const std::vector<Candidate>& candidates,
@@ -66,13 +58,18 @@ std::string ranking_table(const std::vector<Candidate>& candidates,
   for (const Parameter& parameter : parameters) header.push_back(parameter.name);
   if (best.timing) header.insert(header.end(), {"time", "spread"});
   if (best.score) header.emplace_back("score");
-  if (best.counts) header.insert(header.end(), {"cost", "instructions", "sectors", "wavefronts"});
+  for (const auto& [name, count] : named_counts(best)) header.emplace_back(name);
   std::vector<std::vector<std::string>> rows = {header};
   for (const Candidate& candidate : candidates) {
     if (!candidate.dropped.empty()) break;
     std::vector<std::string> row = {std::to_string(rows.size())};
     for (const std::string& define : candidate.defines) row.push_back(split(define, '=').back());
-    for (std::string& cell : cells_of(candidate)) row.push_back(std::move(cell));
+    if (candidate.timing) {
+      row.push_back(duration_text(candidate.timing->seconds));
+      row.push_back(fmt::format("{:.1f}%", 100 * candidate.timing->spread));
+    }
+    if (candidate.score) row.push_back(std::to_string(*candidate.score));
+    for (const auto& [name, count] : named_counts(candidate)) row.push_back(with_commas(count));
     rows.push_back(std::move(row));
   }
   return format_table(rows, std::string(header.size(), 'r'));
@@ -125,12 +122,7 @@ std::string ranking_json(const std::vector<Candidate>& candidates, bool on_gpu) 
       entry["spread"] = candidate.timing->spread;
     }
     if (candidate.score) entry["score"] = *candidate.score;
-    if (candidate.counts) {
-      entry["cost"] = estimated_cost(*candidate.counts);
-      entry["instructions"] = candidate.counts->instructions;
-      entry["sectors"] = global_sectors(*candidate.counts);
-      entry["wavefronts"] = shared_wavefronts(*candidate.counts);
-    }
+    for (const auto& [name, count] : named_counts(candidate)) entry[name] = count;
     json["ranked"].push_back(entry);
   }
   return json.dump(2) + '\n';
