@@ -10,11 +10,13 @@
 namespace grader::ptx {
 namespace {
 
+using enum Constant::Kind;
+
 constexpr int kDeepestExpression = 64;
 constexpr uint64_t kWarpSize = 32;
 
-Constant truth(bool holds) { return {Constant::Kind::kSigned, holds ? 1U : 0U}; }
-Constant real(double value) { return {Constant::Kind::kDouble, std::bit_cast<uint64_t>(value)}; }
+Constant truth(bool holds) { return {kSigned, holds ? 1U : 0U}; }
+Constant real(double value) { return {kDouble, std::bit_cast<uint64_t>(value)}; }
 
 template <class T, class... Base>
 std::optional<T> read_whole(std::string_view digits, Base... base) {
@@ -30,16 +32,13 @@ std::optional<Constant> read_literal(std::string_view text) {
                        int base) -> std::optional<Constant> {
     const auto bits = read_whole<uint64_t>(digits, base);
     if (!bits) return std::nullopt;
-    return Constant{
-        kind == Constant::Kind::kSigned && *bits > INT64_MAX ? Constant::Kind::kUnsigned : kind,
-        *bits};
+    return Constant{kind == kSigned && *bits > INT64_MAX ? kUnsigned : kind, *bits};
   };
   const int prefix = text.size() > 2 && text[0] == '0' ? text[1] | 0x20 : 0;
-  if (prefix == 'f' && text.size() == 10) return read(Constant::Kind::kSingle, text.substr(2), 16);
-  if (prefix == 'd' && text.size() == 18) return read(Constant::Kind::kDouble, text.substr(2), 16);
-  const Constant::Kind integer =
-      text.back() == 'U' ? Constant::Kind::kUnsigned : Constant::Kind::kSigned;
-  if (integer == Constant::Kind::kUnsigned) text.remove_suffix(1);
+  if (prefix == 'f' && text.size() == 10) return read(kSingle, text.substr(2), 16);
+  if (prefix == 'd' && text.size() == 18) return read(kDouble, text.substr(2), 16);
+  const Constant::Kind integer = text.back() == 'U' ? kUnsigned : kSigned;
+  if (integer == kUnsigned) text.remove_suffix(1);
   if (prefix == 'x') return read(integer, text.substr(2), 16);
   if (prefix == 'b') return read(integer, text.substr(2), 2);
   if (text.find_first_of(".eE") == std::string_view::npos) {
@@ -97,15 +96,14 @@ Constant apply_to_reals(const Lexer& lexer, std::string_view operation, double a
 }
 
 Constant apply(const Lexer& lexer, std::string_view operation, Constant left, Constant right) {
-  if (left.kind == Constant::Kind::kDouble && right.kind == Constant::Kind::kDouble) {
+  if (left.kind == kDouble && right.kind == kDouble) {
     return apply_to_reals(lexer, operation, std::bit_cast<double>(left.bits),
                           std::bit_cast<double>(right.bits));
   }
   const uint64_t a = integer_of(lexer, left), b = integer_of(lexer, right);
   const auto signed_a = static_cast<int64_t>(a), signed_b = static_cast<int64_t>(b);
-  const bool with_sign =
-      left.kind == Constant::Kind::kSigned && right.kind == Constant::Kind::kSigned;
-  const Constant::Kind kind = with_sign ? Constant::Kind::kSigned : Constant::Kind::kUnsigned;
+  const bool with_sign = left.kind == kSigned && right.kind == kSigned;
+  const Constant::Kind kind = with_sign ? kSigned : kUnsigned;
   const auto compared =
       with_sign ? compare(operation, signed_a, signed_b) : compare(operation, a, b);
   if (compared) return *compared;
@@ -119,9 +117,9 @@ Constant apply(const Lexer& lexer, std::string_view operation, Constant left, Co
   if (operation == "*") return {kind, a * b};
   if (operation == "<<") return {left.kind, a << b % 64};
   if (operation == ">>")
-    return {left.kind, left.kind == Constant::Kind::kSigned ? signed_a >> b % 64 : a >> b % 64};
+    return {left.kind, left.kind == kSigned ? signed_a >> b % 64 : a >> b % 64};
   if (b == 0) lexer.fail("a constant is divided by zero");
-  if (operation == "%") return {Constant::Kind::kSigned, a % b};
+  if (operation == "%") return {kSigned, a % b};
   if (!with_sign) return {kind, a / b};
   return {kind, signed_b == -1 ? -a : signed_a / signed_b};
 }
@@ -133,8 +131,7 @@ Constant parse_unary(Lexer& lexer, int depth);
 Constant parse_parenthesised(Lexer& lexer, int depth) {
   if (const bool with_sign = lexer.accept_dotted("s64"); with_sign || lexer.accept_dotted("u64")) {
     lexer.expect(')');
-    return {with_sign ? Constant::Kind::kSigned : Constant::Kind::kUnsigned,
-            integer_of(lexer, parse_unary(lexer, depth))};
+    return {with_sign ? kSigned : kUnsigned, integer_of(lexer, parse_unary(lexer, depth))};
   }
   const Constant value = parse_conditional(lexer, depth);
   lexer.expect(')');
@@ -145,18 +142,16 @@ Constant parse_unary(Lexer& lexer, int depth) {
   if (depth > kDeepestExpression) lexer.fail("an expression is nested too deeply");
   if (lexer.accept('+')) return parse_unary(lexer, depth + 1);
   if (lexer.accept('!')) return truth(integer_of(lexer, parse_unary(lexer, depth + 1)) == 0);
-  if (lexer.accept('~'))
-    return {Constant::Kind::kUnsigned, ~integer_of(lexer, parse_unary(lexer, depth + 1))};
+  if (lexer.accept('~')) return {kUnsigned, ~integer_of(lexer, parse_unary(lexer, depth + 1))};
   if (lexer.accept('-')) {
     const Constant value = parse_unary(lexer, depth + 1);
     if (value.is_integer()) return {value.kind, -value.bits};
-    return {value.kind,
-            value.bits ^ (uint64_t{1} << (value.kind == Constant::Kind::kSingle ? 31 : 63))};
+    return {value.kind, value.bits ^ (uint64_t{1} << (value.kind == kSingle ? 31 : 63))};
   }
   if (lexer.accept('(')) return parse_parenthesised(lexer, depth + 1);
   if (lexer.peek().text != "WARP_SZ") return parse_literal(lexer);
   lexer.take();
-  return {Constant::Kind::kSigned, kWarpSize};
+  return {kSigned, kWarpSize};
 }
 
 Constant parse_binary(Lexer& lexer, int weakest, int depth) {
@@ -176,18 +171,17 @@ Constant parse_conditional(Lexer& lexer, int depth) {
   const Constant second = parse_conditional(lexer, depth + 1);
   if (first.is_integer() != second.is_integer()) lexer.fail("'?' mixes an integer and a float");
   Constant chosen = integer_of(lexer, condition) != 0 ? first : second;
-  if (first.kind == Constant::Kind::kUnsigned || second.kind == Constant::Kind::kUnsigned)
-    chosen.kind = Constant::Kind::kUnsigned;
+  if (first.kind == kUnsigned || second.kind == kUnsigned) chosen.kind = kUnsigned;
   return chosen;
 }
 
 }  // namespace
 
 uint64_t Constant::as(std::string_view type) const {
-  if (kind == Constant::Kind::kDouble && (type == "f32" || type == "b32")) {
+  if (kind == kDouble && (type == "f32" || type == "b32")) {
     return std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<double>(bits)));
   }
-  if (kind == Constant::Kind::kSingle && type == "f64") {
+  if (kind == kSingle && type == "f64") {
     return std::bit_cast<uint64_t>(double{std::bit_cast<float>(static_cast<uint32_t>(bits))});
   }
   return bits;

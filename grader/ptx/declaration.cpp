@@ -15,72 +15,66 @@ constexpr size_t kMostDimensions = 16;
 // A short row is filled with zeros, which would let a few bytes of text ask for much memory.
 constexpr uint64_t kMostPaddingPerRow = 4096;
 
-class InitializerParser {
- public:
-  InitializerParser(Lexer& lexer, const ElementType& type, const std::vector<uint64_t>& strides,
-                    Variable& variable)
-      : lexer_(lexer), type_(type), strides_(strides), variable_(variable) {}
+struct InitializerParser {
+  Lexer& lexer;
+  const ElementType& type;
+  const std::vector<uint64_t>& strides;  // The bytes that a pair of braces covers, by depth.
+  Variable& variable;
 
   void parse(size_t depth) {
-    if (!lexer_.accept('{')) return parse_element();
-    if (depth >= strides_.size()) lexer_.fail("an initializer has too many braces");
-    const uint64_t start = variable_.initializer.size();
-    if (!lexer_.at('}')) {
+    if (!lexer.accept('{')) return parse_element();
+    if (depth >= strides.size()) lexer.fail("an initializer has too many braces");
+    const uint64_t start = variable.initializer.size();
+    if (!lexer.at('}')) {
       do parse(depth + 1);
-      while (lexer_.accept(','));
+      while (lexer.accept(','));
     }
-    lexer_.expect('}');
-    if (depth > 0) pad_to(start + strides_[depth]);
+    lexer.expect('}');
+    if (depth > 0) pad_to(start + strides[depth]);
   }
 
- private:
   void pad_to(uint64_t end) {
-    const uint64_t size = variable_.initializer.size();
-    if (end < size) lexer_.fail("a row of an initializer is too long");
-    if (end - size > kMostPaddingPerRow) lexer_.fail("a row of an initializer is too short");
-    variable_.initializer.resize(end);
+    const uint64_t size = variable.initializer.size();
+    if (end < size) lexer.fail("a row of an initializer is too long");
+    if (end - size > kMostPaddingPerRow) lexer.fail("a row of an initializer is too short");
+    variable.initializer.resize(end);
   }
 
   void parse_element() {
-    const uint32_t bytes = type_.bits / 8;
+    const uint32_t bytes = type.bits / 8;
     uint64_t value = 0;
-    if (!at_constant(lexer_)) {
+    if (!at_constant(lexer)) {
       parse_address(0, bytes);
-    } else if (const Constant constant = parse_constant(lexer_); lexer_.accept('(')) {
+    } else if (const Constant constant = parse_constant(lexer); lexer.accept('(')) {
       // 0xFF00(x) is the second byte of an address or a number.
-      if (constant.bits == 0) lexer_.fail("a mask is empty");
+      if (constant.bits == 0) lexer.fail("a mask is empty");
       const int shift = std::countr_zero(constant.bits);
-      if (at_constant(lexer_)) {
-        value = (parse_constant(lexer_).bits & constant.bits) >> shift;
+      if (at_constant(lexer)) {
+        value = (parse_constant(lexer).bits & constant.bits) >> shift;
       } else {
         parse_address(shift / 8, 1);
       }
-      lexer_.expect(')');
+      lexer.expect(')');
     } else {
-      value = constant.as(type_.name);
+      value = constant.as(type.name);
     }
     for (uint32_t i = 0; i < bytes; ++i, value >>= 8) {
-      variable_.initializer.push_back(static_cast<uint8_t>(value));
+      variable.initializer.push_back(static_cast<uint8_t>(value));
     }
   }
 
   void parse_address(uint32_t first_byte, uint32_t bytes) {
-    std::string_view symbol = lexer_.expect(Token::Kind::kName, "a value");
-    if (symbol == "generic" && lexer_.accept('(')) {
-      symbol = lexer_.expect(Token::Kind::kName, "a variable");
-      lexer_.expect(')');
+    std::string_view symbol = lexer.expect(Token::Kind::kName, "a value");
+    if (symbol == "generic" && lexer.accept('(')) {
+      symbol = lexer.expect(Token::Kind::kName, "a variable");
+      lexer.expect(')');
     }
-    variable_.relocations.push_back({.offset = variable_.initializer.size(),
-                                     .symbol = std::string(symbol),
-                                     .addend = static_cast<int64_t>(parse_displacement(lexer_)),
-                                     .first_byte = first_byte,
-                                     .bytes = std::min(bytes, 8U)});
+    variable.relocations.push_back({.offset = variable.initializer.size(),
+                                    .symbol = std::string(symbol),
+                                    .addend = static_cast<int64_t>(parse_displacement(lexer)),
+                                    .first_byte = first_byte,
+                                    .bytes = std::min(bytes, 8U)});
   }
-
-  Lexer& lexer_;
-  const ElementType& type_;
-  const std::vector<uint64_t>& strides_;  // The bytes that a pair of braces covers, by depth.
-  Variable& variable_;
 };
 
 // An extent of 0 stands for "[]".
@@ -92,13 +86,6 @@ std::vector<uint64_t> parse_extents(Lexer& lexer) {
     lexer.expect(']');
   }
   return extents;
-}
-
-void parse_attributes(Lexer& lexer, ElementType& type) {
-  lexer.expect('(');
-  type.managed = lexer.accept_dotted("managed");
-  if (!type.managed) lexer.fail_expecting("'.managed'");
-  lexer.expect(')');
 }
 
 }  // namespace
@@ -143,7 +130,10 @@ ElementType parse_element_type(Lexer& lexer) {
       describes_pointee = true;
       lexer.take();
     } else if (lexer.accept_dotted("attribute")) {
-      parse_attributes(lexer, type);
+      lexer.expect('(');
+      if (!lexer.accept_dotted("managed")) lexer.fail_expecting("'.managed'");
+      lexer.expect(')');
+      type.managed = true;
     } else {
       break;
     }
@@ -172,7 +162,7 @@ Variable parse_variable(Lexer& lexer, Space space, const ElementType& type) {
   }
 
   if (lexer.accept('=')) {
-    InitializerParser(lexer, type, strides, variable).parse(0);
+    InitializerParser{lexer, type, strides, variable}.parse(0);
     if (variable.bytes == 0) variable.bytes = variable.initializer.size();
     if (variable.initializer.size() > variable.bytes) {
       lexer.fail("an initializer is longer than its variable");

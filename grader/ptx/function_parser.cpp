@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <climits>
-#include <tuple>
+#include <map>
 #include <utility>
 
 #include "ptx/constant.h"
@@ -166,7 +166,6 @@ class FunctionParser {
   // "inlined_at" names only the call site. Where that was itself inlined is told by the latest
   // .loc of that position.
   void parse_location() {
-    const auto key = [](Position p) { return std::tuple(p.file, p.line, p.column); };
     positions_.assign(1, parse_position());
     while (lexer_.accept(',')) {
       if (lexer_.expect(Token::Kind::kName, "an attribute of .loc") != "inlined_at") {
@@ -175,12 +174,12 @@ class FunctionParser {
         continue;
       }
       const Position site = parse_position();
-      const auto callers = chains_.try_emplace(key(site), 1, site).first;
+      const auto callers = chains_.try_emplace(site, 1, site).first;
       positions_.resize(1);
       positions_.insert(positions_.end(), callers->second.begin(), callers->second.end());
       if (positions_.size() > kDeepestInlining) positions_.erase(positions_.begin() + 1);
     }
-    chains_[key(positions_.front())] = positions_;
+    chains_[positions_.front()] = positions_;
   }
 
   Lexer& lexer_;
@@ -188,7 +187,7 @@ class FunctionParser {
   Scopes scopes_;
   InstructionParser instructions_;
   std::vector<Position> positions_;
-  std::map<std::tuple<int, int, int>, std::vector<Position>> chains_;
+  std::map<Position, std::vector<Position>> chains_;
 };
 
 }  // namespace

@@ -14,30 +14,14 @@ namespace {
 using Kind = Operand::Kind;
 
 bool is_special_register(std::string_view name) {
-  static constexpr std::string_view kStems[] = {"%tid",
-                                                "%ntid",
-                                                "%ctaid",
-                                                "%nctaid",
-                                                "%lane",
-                                                "%warpid",
-                                                "%nwarpid",
-                                                "%smid",
-                                                "%nsmid",
-                                                "%gridid",
-                                                "%clock",
-                                                "%globaltimer",
-                                                "%envreg",
-                                                "%pm",
-                                                "%cluster",
-                                                "%ncluster",
-                                                "%is_explicit_cluster",
-                                                "%total_smem_size",
-                                                "%aggr_smem_size",
-                                                "%dynamic_smem_size",
-                                                "%reserved_smem_offset",
-                                                "%current_graph_exec"};
-  return std::any_of(std::begin(kStems), std::end(kStems),
-                     [&](std::string_view stem) { return name.starts_with(stem); });
+  // clang-format off
+  static constexpr std::string_view kStems[] = {
+      "%tid", "%ntid", "%ctaid", "%nctaid", "%lane", "%warpid", "%nwarpid", "%smid", "%nsmid",
+      "%gridid", "%clock", "%globaltimer", "%envreg", "%pm", "%cluster", "%ncluster",
+      "%is_explicit_cluster", "%total_smem_size", "%aggr_smem_size", "%dynamic_smem_size",
+      "%reserved_smem_offset", "%current_graph_exec"};
+  // clang-format on
+  return std::ranges::any_of(kStems, [&](std::string_view stem) { return name.starts_with(stem); });
 }
 
 }  // namespace
@@ -127,9 +111,7 @@ Operand InstructionParser::parse_operand() {
   if (lexer_.accept('[')) return parse_address();
   Operand first = lexer_.accept('{') ? parse_list('}') : parse_scalar();
   if (!lexer_.accept('|')) return first;
-  Operand pair{.kind = Kind::kList};
-  pair.parts = {std::move(first), parse_scalar()};
-  return pair;
+  return {.kind = Kind::kList, .parts = {std::move(first), parse_scalar()}};
 }
 
 Operand InstructionParser::parse_address() {

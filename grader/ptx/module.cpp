@@ -30,6 +30,10 @@ class ModuleParser {
  private:
   void parse_directive() {
     if (lexer_.accept(';')) return;
+    if (lexer_.accept_dotted("file")) return parse_file();
+    if (lexer_.accept_dotted("alias")) return parse_alias();
+    if (lexer_.accept_dotted("section")) return lexer_.skip_past('}');
+    if (lexer_.accept_dotted("pragma")) return lexer_.skip_past(';');
     if (lexer_.accept_dotted("version")) {
       lexer_.expect(Token::Kind::kNumber, "a version");
     } else if (lexer_.accept_dotted("target")) {
@@ -38,14 +42,6 @@ class ModuleParser {
     } else if (lexer_.accept_dotted("address_size")) {
       if (parse_count(lexer_, 64, "the address size") != 64)
         lexer_.fail("addresses must be 64 bits wide");
-    } else if (lexer_.accept_dotted("file")) {
-      parse_file();
-    } else if (lexer_.accept_dotted("section")) {
-      lexer_.skip_past('}');
-    } else if (lexer_.accept_dotted("pragma")) {
-      lexer_.skip_past(';');
-    } else if (lexer_.accept_dotted("alias")) {
-      parse_alias();
     } else {
       parse_declaration();
     }
