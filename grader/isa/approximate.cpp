@@ -107,32 +107,30 @@ Outputs on_halves(Options options, Inputs in) {
 }
 
 Semantics single(const Form& form, uint32_t ftz) {
-  if (form.is(Opcode::kEx2)) return lanewise<exponential>(ftz);
-  if (form.is(Opcode::kLg2)) return lanewise<logarithm>(ftz);
-  if (form.is(Opcode::kRcp)) return lanewise<reciprocal>(ftz);
-  if (form.is(Opcode::kDiv)) return lanewise<divide>(ftz);
-  if (form.is(Opcode::kSqrt)) return lanewise<square_root>(ftz);
-  if (form.is(Opcode::kRsqrt)) return lanewise<reciprocal_square_root>(ftz);
-  if (form.is(Opcode::kSin)) return lanewise<sine>();
-  if (form.is(Opcode::kCos)) return lanewise<cosine>();
-  return form.is(Opcode::kTanh) ? lanewise<sfu::tanh>() : Semantics{};
+  if (form.is(kEx2)) return lanewise<exponential>(ftz);
+  if (form.is(kLg2)) return lanewise<logarithm>(ftz);
+  if (form.is(kRcp)) return lanewise<reciprocal>(ftz);
+  if (form.is(kDiv)) return lanewise<divide>(ftz);
+  if (form.is(kSqrt)) return lanewise<square_root>(ftz);
+  if (form.is(kRsqrt)) return lanewise<reciprocal_square_root>(ftz);
+  if (form.is(kSin)) return lanewise<sine>();
+  if (form.is(kCos)) return lanewise<cosine>();
+  return form.is(kTanh) ? lanewise<sfu::tanh>() : Semantics{};
 }
 
 Semantics approximation(Form& form) {
   const Type type = form.type();
   const bool ftz = form.take("ftz");
-  if (form.is(Opcode::kDiv) && type == Type::kF32 && form.take("full"))
-    return lanewise<divide_full>(ftz);
+  if (form.is(kDiv) && type == Type::kF32 && form.take("full")) return lanewise<divide_full>(ftz);
   if (!form.take("approx")) return {};
   if (type == Type::kF32) return single(form, ftz);
-  if (type == Type::kF64 && form.is(Opcode::kRcp)) return lanewise<first_guess<false>>();
-  if (type == Type::kF64 && form.is(Opcode::kRsqrt))
+  if (type == Type::kF64 && form.is(kRcp)) return lanewise<first_guess<false>>();
+  if (type == Type::kF64 && form.is(kRsqrt))
     return ftz ? lanewise<first_guess<true>>() : lanewise<reciprocal_square_root_64>();
   if (!is_half(type)) return {};
   const Options options{.type = type, .ftz = ftz};
-  if (form.is(Opcode::kEx2)) return general<on_halves<sfu::exp2>>(options, {type}, {type});
-  return form.is(Opcode::kTanh) ? general<on_halves<sfu::tanh>>(options, {type}, {type})
-                                : Semantics{};
+  if (form.is(kEx2)) return general<on_halves<sfu::exp2>>(options, {type}, {type});
+  return form.is(kTanh) ? general<on_halves<sfu::tanh>>(options, {type}, {type}) : Semantics{};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Logic, shifts, bit fields and byte permutations.
 #include <algorithm>
+#include <functional>
 
 #include "isa/families.h"
 #include "isa/general.h"
@@ -13,18 +14,6 @@ constexpr uint32_t kNotFound = ~uint32_t{0};
 template <class T>
 constexpr uint32_t kBits = 8 * sizeof(T);
 
-template <class T>
-T bit_and(T a, T b) {
-  return a & b;
-}
-template <class T>
-T bit_or(T a, T b) {
-  return a | b;
-}
-template <class T>
-T bit_xor(T a, T b) {
-  return a ^ b;
-}
 template <class T>
 T bit_not(T a) {
   return static_cast<T>(~a);
@@ -155,9 +144,8 @@ Semantics funnel(Form& form) {
 }
 
 Semantics field_semantics(Form& form) {
-  constexpr Type kWord = Type::kU32;
   const Type type = form.type();
-  if (form.is(Opcode::kBfe)) {
+  if (form.is(kBfe)) {
     return for_integer(type, []<class T>(T) {
       if constexpr (sizeof(T) < 4)
         return Semantics{};
@@ -165,19 +153,19 @@ Semantics field_semantics(Form& form) {
         return lanewise<extract_field<T>>();
     });
   }
-  if (form.is(Opcode::kBfi)) {
+  if (form.is(kBfi)) {
     return type == Type::kU64 ? lanewise<insert_field<uint64_t>>()
                               : lanewise<insert_field<uint32_t>>();
   }
-  if (form.is(Opcode::kBrev)) return general<reverse>({type}, {type}, {type});
-  if (form.is(Opcode::kFns)) return general<find_nth_set>({}, {kWord}, {kWord, kWord, kWord});
-  if (form.is(Opcode::kBfind)) {
+  if (form.is(kBrev)) return general<reverse>({type}, {type}, {type});
+  if (form.is(kFns)) return general<find_nth_set>({}, {kWord}, {kWord, kWord, kWord});
+  if (form.is(kBfind)) {
     return general<find_leading_bit>({.source = type, .variant = form.take("shiftamt")}, {kWord},
                                      {type});
   }
   const Options limited{.type = type, .variant = form.take_one_of({"wrap", "clamp"}).value_or(0)};
-  if (form.is(Opcode::kBmsk)) return general<make_mask>(limited, {kWord}, {kWord, kWord});
-  if (form.is(Opcode::kSzext)) return general<extend_field>(limited, {kWord}, {kWord, kWord});
+  if (form.is(kBmsk)) return general<make_mask>(limited, {kWord}, {kWord, kWord});
+  if (form.is(kSzext)) return general<extend_field>(limited, {kWord}, {kWord, kWord});
   return {};
 }
 
@@ -187,28 +175,27 @@ Semantics bit_semantics(Form& form) {
   const Type type = form.type();
   if (!is_integer(type)) return {};
   const bool wide = bits_of(type) == 64;
-  if (form.is(Opcode::kAnd))
-    return for_wrapping(type, []<class T>(T) { return lanewise<bit_and<T>>(); });
-  if (form.is(Opcode::kOr))
-    return for_wrapping(type, []<class T>(T) { return lanewise<bit_or<T>>(); });
-  if (form.is(Opcode::kXor))
-    return for_wrapping(type, []<class T>(T) { return lanewise<bit_xor<T>>(); });
-  if (form.is(Opcode::kNot))
-    return for_wrapping(type, []<class T>(T) { return lanewise<bit_not<T>>(); });
-  if (form.is(Opcode::kShl))
+  if (form.is(kAnd))
+    return for_wrapping(type, []<class T>(T) { return lanewise<binary<std::bit_and, T>>(); });
+  if (form.is(kOr))
+    return for_wrapping(type, []<class T>(T) { return lanewise<binary<std::bit_or, T>>(); });
+  if (form.is(kXor))
+    return for_wrapping(type, []<class T>(T) { return lanewise<binary<std::bit_xor, T>>(); });
+  if (form.is(kNot)) return for_wrapping(type, []<class T>(T) { return lanewise<bit_not<T>>(); });
+  if (form.is(kShl))
     return for_wrapping(type, []<class T>(T) { return lanewise<shift_left<T>>(); });
-  if (form.is(Opcode::kShr))
+  if (form.is(kShr))
     return for_integer(type, []<class T>(T) { return lanewise<shift_right<T>>(); });
-  if (form.is(Opcode::kShf)) return funnel(form);
-  if (form.is(Opcode::kLop3)) return lanewise<lookup_logic>();
-  if (form.is(Opcode::kCnot)) return general<logical_not>({type}, {type}, {type});
-  if (form.is(Opcode::kPopc))
+  if (form.is(kShf)) return funnel(form);
+  if (form.is(kLop3)) return lanewise<lookup_logic>();
+  if (form.is(kCnot)) return general<logical_not>({type}, {type}, {type});
+  if (form.is(kPopc))
     return wide ? lanewise<count_ones<uint64_t>>() : lanewise<count_ones<uint32_t>>();
-  if (form.is(Opcode::kClz)) {
+  if (form.is(kClz)) {
     return wide ? lanewise<count_leading_zeros<uint64_t>>()
                 : lanewise<count_leading_zeros<uint32_t>>();
   }
-  if (form.is(Opcode::kPrmt)) {
+  if (form.is(kPrmt)) {
     const auto mode = form.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
     return mode ? general<permute_by_mode>({.variant = *mode}, {type}, {type, type, type})
                 : lanewise<permute>();

@@ -1,7 +1,5 @@
 // Instructions in which the lanes of a warp exchange values.
 #include <algorithm>
-#include <bit>
-#include <functional>
 
 #include "isa/form.h"
 #include "isa/semantics.h"
@@ -64,7 +62,7 @@ void vote(LaneOperands& operands, LaneMask members) {
 template <class T>
 void match_any(LaneOperands& operands, LaneMask members) {
   while (members != 0) {
-    const auto value = static_cast<T>(operands.in[0][std::countr_zero(members)]);
+    const auto value = static_cast<T>(operands.in[0][first_lane(members)]);
     const LaneMask peers = lanes_holding(operands, members, value);
     broadcast(operands.out[0], peers, peers);
     members &= ~peers;
@@ -73,33 +71,27 @@ void match_any(LaneOperands& operands, LaneMask members) {
 
 template <class T>
 void match_all(LaneOperands& operands, LaneMask members) {
-  const auto value = static_cast<T>(operands.in[0][std::countr_zero(members) % kLanes]);
+  const auto value = static_cast<T>(operands.in[0][first_lane(members) % kLanes]);
   const bool same = lanes_holding(operands, members, value) == members;
   broadcast(operands.out[0], members, same ? members : 0);
   broadcast(operands.out[1], members, same ? 1 : 0);
 }
 
-template <class T>
-struct Least {
-  uint32_t operator()(T a, T b) const { return std::min(a, b); }
-};
-
-template <class T>
-struct Greatest {
-  uint32_t operator()(T a, T b) const { return std::max(a, b); }
-};
-
-template <class Operation>
+// The modes are add, min, max, and, or and xor.
+template <class T, int kMode>
 void reduce(LaneOperands& operands, LaneMask members) {
-  auto total = static_cast<uint32_t>(operands.in[0][std::countr_zero(members) % kLanes]);
+  auto total = static_cast<uint32_t>(operands.in[0][first_lane(members) % kLanes]);
   for_each_lane(members & (members - 1), [&](int lane) {
-    total = Operation()(total, static_cast<uint32_t>(operands.in[0][lane]));
+    const auto x = static_cast<uint32_t>(operands.in[0][lane]);
+    const uint32_t least = std::min<T>(total, x), greatest = std::max<T>(total, x);
+    const uint32_t totals[] = {total + x, least, greatest, total & x, total | x, total ^ x};
+    total = totals[kMode];
   });
   broadcast(operands.out[0], members, total);
 }
 
 void elect(LaneOperands& operands, LaneMask members) {
-  const int leader = std::countr_zero(members);
+  const int leader = first_lane(members);
   broadcast(operands.out[0], members, leader);
   for_each_lane(members, [&](int lane) { operands.out[1][lane] = lane == leader ? 1 : 0; });
 }
@@ -110,13 +102,10 @@ Collective pick(std::optional<uint32_t> index, std::initializer_list<Collective>
 
 template <class T>
 Collective reduction(Form& form) {
-  return pick(form.take_one_of({"add", "min", "max", "and", "or", "xor"}),
-              {{reduce<std::plus<>>},
-               {reduce<Least<T>>},
-               {reduce<Greatest<T>>},
-               {reduce<std::bit_and<>>},
-               {reduce<std::bit_or<>>},
-               {reduce<std::bit_xor<>>}});
+  static constexpr Collective kModes[] = {{reduce<T, 0>}, {reduce<T, 1>}, {reduce<T, 2>},
+                                          {reduce<T, 3>}, {reduce<T, 4>}, {reduce<T, 5>}};
+  const auto mode = form.take_one_of({"add", "min", "max", "and", "or", "xor"});
+  return mode ? kModes[*mode] : Collective{};
 }
 
 template <class T>

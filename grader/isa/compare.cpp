@@ -1,4 +1,6 @@
 // setp, set and slct.
+#include <functional>
+
 #include "isa/families.h"
 #include "isa/float_format.h"
 #include "isa/general.h"
@@ -27,44 +29,23 @@ std::optional<uint32_t> take_outcomes(Form& form) {
   return kUnsigned[*unsigned_index];
 }
 
-template <class T>
-bool less(T a, T b) {
-  return a < b;
-}
-template <class T>
-bool less_or_equal(T a, T b) {
-  return a <= b;
-}
-template <class T>
-bool equal(T a, T b) {
-  return a == b;
-}
-template <class T>
-bool greater(T a, T b) {
-  return a > b;
-}
-template <class T>
-bool greater_or_equal(T a, T b) {
-  return a >= b;
-}
-
 // The opposite comparison is the same loop with its mask flipped by the mode.
 template <class T>
 Semantics simple_comparison(uint32_t outcomes) {
   if constexpr (std::is_floating_point_v<T>) {
     const LaneMask flip = (outcomes & kUnordered) != 0 ? kAllLanes : 0;
     if (flip != 0) outcomes ^= kAnyOutcome;
-    if (outcomes == kLess) return lanewise<less<T>>(flip);
-    if (outcomes == kEqual) return lanewise<equal<T>>(flip);
-    if (outcomes == kGreater) return lanewise<greater<T>>(flip);
-    if (outcomes == (kLess | kEqual)) return lanewise<less_or_equal<T>>(flip);
-    if (outcomes == (kGreater | kEqual)) return lanewise<greater_or_equal<T>>(flip);
+    if (outcomes == kLess) return lanewise<binary<std::less, T>>(flip);
+    if (outcomes == kEqual) return lanewise<binary<std::equal_to, T>>(flip);
+    if (outcomes == kGreater) return lanewise<binary<std::greater, T>>(flip);
+    if (outcomes == (kLess | kEqual)) return lanewise<binary<std::less_equal, T>>(flip);
+    if (outcomes == (kGreater | kEqual)) return lanewise<binary<std::greater_equal, T>>(flip);
   } else {
     const LaneMask flip = std::has_single_bit(outcomes) ? 0 : kAllLanes;
     if (flip != 0) outcomes ^= kOrdered;
-    if (outcomes == kLess) return lanewise<less<T>>(flip);
-    if (outcomes == kEqual) return lanewise<equal<std::make_unsigned_t<T>>>(flip);
-    if (outcomes == kGreater) return lanewise<greater<T>>(flip);
+    if (outcomes == kLess) return lanewise<binary<std::less, T>>(flip);
+    if (outcomes == kEqual) return lanewise<binary<std::equal_to, std::make_unsigned_t<T>>>(flip);
+    if (outcomes == kGreater) return lanewise<binary<std::greater, T>>(flip);
   }
   return {};
 }
@@ -119,18 +100,18 @@ Outputs select_by_sign(Options options, Inputs in) {
 
 Semantics compare_semantics(Form& form) {
   const Type type = form.type();
-  if (form.is(Opcode::kSlct)) {
+  if (form.is(kSlct)) {
     const Options options{type, form.type(1), kGreater | kEqual, form.take("ftz")};
     return general<select_by_sign>(options, {type}, {type, type, form.type(1)});
   }
-  if (!form.is(Opcode::kSetp) && !form.is(Opcode::kSet)) return {};
+  if (!form.is(kSetp) && !form.is(kSet)) return {};
   const std::optional<uint32_t> outcomes = take_outcomes(form);
   if (!outcomes) return {};
   const std::optional<uint32_t> combiner = form.take_one_of({"and", "or", "xor"});
   const Type other = type_if(combiner.has_value(), Type::kPred);
   Options options{.variant = *outcomes | (combiner ? *combiner + 1 : 0) << kCombinerShift,
                   .ftz = form.take("ftz")};
-  if (form.is(Opcode::kSet)) {
+  if (form.is(kSet)) {
     options.type = type;
     options.source = form.type(1);
     return general<set_value>(options, {type}, {form.type(1), form.type(1), other});

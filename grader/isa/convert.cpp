@@ -115,22 +115,10 @@ Semantics resize(Type to, Type from) {
 Semantics resize(Type to, Type from) {
   // Only here does the narrower type not settle all 32 bits of the lane.
   if (to == Type::kU16 && from == Type::kS8) return {};
-  switch (bits_of(to) <= bits_of(from) ? to : from) {
-    case Type::kU8:
-      return resize<uint8_t>(to, from);
-    case Type::kS8:
-      return resize<int8_t>(to, from);
-    case Type::kU16:
-      return resize<uint16_t>(to, from);
-    case Type::kS16:
-      return resize<int16_t>(to, from);
-    case Type::kU32:
-      return resize<uint32_t>(to, from);
-    case Type::kS32:
-      return resize<int32_t>(to, from);
-    default:
-      return lanewise<cast<uint64_t, uint64_t>>();
-  }
+  const Type narrow = bits_of(to) <= bits_of(from) ? to : from;
+  if (narrow == Type::kU8) return resize<uint8_t>(to, from);
+  if (narrow == Type::kS8) return resize<int8_t>(to, from);
+  return for_integer(narrow, [&]<class T>(T) { return resize<T>(to, from); });
 }
 
 Semantics common_from_float(Options options) {
@@ -186,7 +174,7 @@ uint32_t take_variant(Form& form) {
 }  // namespace
 
 Semantics convert_semantics(Form& form) {
-  if (!form.is(Opcode::kCvt)) return {};
+  if (!form.is(kCvt)) return {};
   const Type to = form.type(0);
   const Type from = form.type(1);
   if ((!is_integer(to) && !is_float(to)) || (!is_integer(from) && !is_float(from))) return {};

@@ -54,29 +54,27 @@ Semantics extended_integer_semantics(Form& form) {
   const Type type = form.type();
   if (!is_integer(type)) return {};
   Options options{.type = type, .sat = type == Type::kS32 && form.take("sat")};
-  if (form.is(Opcode::kSad))
-    return general<add_absolute_difference>(options, {type}, {type, type, type});
+  if (form.is(kSad)) return general<add_absolute_difference>(options, {type}, {type, type, type});
 
-  const bool reads_carry =
-      form.is(Opcode::kAddc) || form.is(Opcode::kSubc) || form.is(Opcode::kMadc);
+  const bool reads_carry = form.is(kAddc) || form.is(kSubc) || form.is(kMadc);
   const bool writes_carry = form.take("cc");
   const Type carry_in = type_if(reads_carry, Type::kPred);
   const Type carry_out = type_if(writes_carry, Type::kPred);
-  const bool subtracts = form.is(Opcode::kSub) || form.is(Opcode::kSubc);
-  const bool multiplies = form.is(Opcode::kMad) || form.is(Opcode::kMadc);
-  const bool multiplies_24 = form.is(Opcode::kMul24) || form.is(Opcode::kMad24);
+  const bool subtracts = form.is(kSub) || form.is(kSubc);
+  const bool multiplies = form.is(kMad) || form.is(kMadc);
+  const bool multiplies_24 = form.is(kMul24) || form.is(kMad24);
   const auto half = multiplies || multiplies_24 ? form.take_one_of({"lo", "hi"}) : std::nullopt;
   options.variant =
       half.value_or(0) | (subtracts ? kSubtracts : 0) | (reads_carry ? kReadsCarry : 0);
 
   Semantics semantics;
-  if (form.is(Opcode::kAdd) || form.is(Opcode::kAddc) || subtracts) {
+  if (form.is(kAdd) || form.is(kAddc) || subtracts) {
     semantics = general<add>(options, {type, carry_out}, {type, type, Type::kNone, carry_in});
   } else if (multiplies && half) {
     semantics = general<multiply_add>(options, {type, carry_out}, {type, type, type, carry_in});
   } else if (multiplies_24 && half && !writes_carry) {
-    semantics = general<multiply_add_24>(options, {type},
-                                         {type, type, type_if(form.is(Opcode::kMad24), type)});
+    semantics =
+        general<multiply_add_24>(options, {type}, {type, type, type_if(form.is(kMad24), type)});
   }
   semantics.reads_carry = reads_carry;
   semantics.writes_carry = writes_carry;

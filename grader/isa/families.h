@@ -6,6 +6,8 @@
 
 namespace grader::isa {
 
+using enum ptx::Opcode;
+
 Semantics move_semantics(Form& form);
 Semantics integer_semantics(Form& form);
 Semantics extended_integer_semantics(Form& form);

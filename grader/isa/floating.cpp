@@ -14,10 +14,10 @@ constexpr uint32_t kDirectionMask = 3;
 constexpr uint32_t kFtz = 4;
 constexpr uint32_t kSat = 8;
 
-constexpr auto kAdd = [](auto a, auto b) { return a + b; };
-constexpr auto kSubtract = [](auto a, auto b) { return a - b; };
-constexpr auto kMultiply = [](auto a, auto b) { return a * b; };
-constexpr auto kFma = [](auto a, auto b, auto c) { return std::fma(a, b, c); };
+constexpr auto kPlus = [](auto a, auto b) { return a + b; };
+constexpr auto kMinus = [](auto a, auto b) { return a - b; };
+constexpr auto kTimes = [](auto a, auto b) { return a * b; };
+constexpr auto kMultiplyAdd = [](auto a, auto b, auto c) { return std::fma(a, b, c); };
 constexpr auto kDivide = [](auto a, auto b) { return a / b; };
 constexpr auto kReciprocal = [](auto a) { return 1 / a; };
 constexpr auto kSquareRoot = [](auto a) { return std::sqrt(a); };
@@ -116,21 +116,21 @@ Semantics float_semantics(Form& form) {
   if (type != Type::kF32 && type != Type::kF64) return {};
   constexpr Work kOne{.flops = 1};
   constexpr Work kSpecial{.flops = 1, .special_function = true};
-  if (form.is(Opcode::kFma) || form.is(Opcode::kMad))
-    return arithmetic<kFma, 3>(form, {.flops = 2, .multiply_adds = 1});
-  if (form.is(Opcode::kAdd)) return arithmetic<kAdd, 2>(form, kOne);
-  if (form.is(Opcode::kSub)) return arithmetic<kSubtract, 2>(form, kOne);
-  if (form.is(Opcode::kMul)) return arithmetic<kMultiply, 2>(form, kOne);
-  if (form.is(Opcode::kDiv)) return arithmetic<kDivide, 2>(form, kSpecial);
-  if (form.is(Opcode::kRcp)) return arithmetic<kReciprocal, 1>(form, kSpecial);
-  if (form.is(Opcode::kSqrt)) return arithmetic<kSquareRoot, 1>(form, kSpecial);
-  if (form.is(Opcode::kNeg)) return arithmetic<kNegate, 1>(form);
-  if (form.is(Opcode::kAbs)) return arithmetic<kAbsolute, 1>(form);
-  if (form.is(Opcode::kMin)) return arithmetic<kMinimum, 2>(form);
-  if (form.is(Opcode::kMax)) return arithmetic<kMaximum, 2>(form);
-  if (form.is(Opcode::kCopysign))
+  if (form.is(kFma) || form.is(kMad))
+    return arithmetic<kMultiplyAdd, 3>(form, {.flops = 2, .multiply_adds = 1});
+  if (form.is(kAdd)) return arithmetic<kPlus, 2>(form, kOne);
+  if (form.is(kSub)) return arithmetic<kMinus, 2>(form, kOne);
+  if (form.is(kMul)) return arithmetic<kTimes, 2>(form, kOne);
+  if (form.is(kDiv)) return arithmetic<kDivide, 2>(form, kSpecial);
+  if (form.is(kRcp)) return arithmetic<kReciprocal, 1>(form, kSpecial);
+  if (form.is(kSqrt)) return arithmetic<kSquareRoot, 1>(form, kSpecial);
+  if (form.is(kNeg)) return arithmetic<kNegate, 1>(form);
+  if (form.is(kAbs)) return arithmetic<kAbsolute, 1>(form);
+  if (form.is(kMin)) return arithmetic<kMinimum, 2>(form);
+  if (form.is(kMax)) return arithmetic<kMaximum, 2>(form);
+  if (form.is(kCopysign))
     return type == Type::kF32 ? lanewise<copy_sign<float>>() : lanewise<copy_sign<double>>();
-  if (!form.is(Opcode::kTestp)) return {};
+  if (!form.is(kTestp)) return {};
   const auto property =
       form.take_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
   if (!property) return {};

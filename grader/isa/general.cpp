@@ -71,12 +71,8 @@ void run_general(Scalar scalar, const RegisterFiles& files, const Slot* slots, u
 Semantics describe_general(Compute compute, Options options, std::initializer_list<Type> outputs,
                            std::initializer_list<Type> inputs) {
   Semantics semantics{.compute = compute, .signed_result = is_signed(options.type)};
-  Mode packed{static_cast<uint32_t>(options.type),
-              static_cast<uint32_t>(options.source),
-              options.variant,
-              options.ftz,
-              options.sat,
-              0};
+  Mode packed{static_cast<uint32_t>(options.type), static_cast<uint32_t>(options.source),
+              options.variant, options.ftz, options.sat};
   const auto add = [&](std::initializer_list<Type> types, int operand, std::vector<Width>& widths) {
     for (const Type type : types) {
       if (type != Type::kNone) {

@@ -44,6 +44,7 @@ Semantics general(Options options, std::initializer_list<Type> outputs,
   return describe_general(compute, options, outputs, inputs);
 }
 
+constexpr Type kWord = Type::kU32;
 constexpr Type type_if(bool present, Type type) { return present ? type : Type::kNone; }
 constexpr Outputs wrapped(Int128 value) { return {static_cast<uint64_t>(value)}; }
 

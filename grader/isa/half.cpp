@@ -107,21 +107,21 @@ Semantics elementwise(Form& form, int operands, int flops, uint32_t variant = 0)
 
 Semantics half_semantics(Form& form) {
   if (!is_half(form.type()) && form.type() != Type::kF32) return {};
-  if (form.is(Opcode::kMin) || form.is(Opcode::kMax)) {
+  if (form.is(kMin) || form.is(kMax)) {
     const uint32_t variant = (form.take("NaN") ? kPropagatesNan : 0) |
                              (form.take("xorsign") && form.take("abs") ? kXorSign : 0);
-    return form.is(Opcode::kMax) ? elementwise<choose<true>>(form, 2, 0, variant)
-                                 : elementwise<choose<false>>(form, 2, 0, variant);
+    return form.is(kMax) ? elementwise<choose<true>>(form, 2, 0, variant)
+                         : elementwise<choose<false>>(form, 2, 0, variant);
   }
   if (!is_half(form.type())) return {};
-  if (form.is(Opcode::kAdd)) return elementwise<add, fast_add>(form, 2, 1);
-  if (form.is(Opcode::kSub)) return elementwise<subtract, fast_subtract>(form, 2, 1);
-  if (form.is(Opcode::kMul)) return elementwise<multiply, fast_multiply>(form, 2, 1);
-  if (form.is(Opcode::kFma))
+  if (form.is(kAdd)) return elementwise<add, fast_add>(form, 2, 1);
+  if (form.is(kSub)) return elementwise<subtract, fast_subtract>(form, 2, 1);
+  if (form.is(kMul)) return elementwise<multiply, fast_multiply>(form, 2, 1);
+  if (form.is(kFma))
     return elementwise<multiply_add, fast_multiply_add>(form, 3, 2,
                                                         form.take("relu") ? kHalfRelu : 0);
-  if (form.is(Opcode::kNeg)) return elementwise<negate>(form, 1, 0);
-  if (form.is(Opcode::kAbs)) return elementwise<absolute>(form, 1, 0);
+  if (form.is(kNeg)) return elementwise<negate>(form, 1, 0);
+  if (form.is(kAbs)) return elementwise<absolute>(form, 1, 0);
   return {};
 }
 

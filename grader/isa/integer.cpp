@@ -33,7 +33,7 @@ T negate(T a) {
 }
 template <class T>
 T absolute(T a) {
-  return a > 0 || std::is_unsigned_v<T> ? a : negate(a);
+  return a > 0 ? a : negate(a);
 }
 template <class T>
 T minimum(T a, T b) {
@@ -88,7 +88,7 @@ T modulo(T a, T b) {
 
 Semantics product(Form& form) {
   const Type type = form.type();
-  const bool adds = form.is(Opcode::kMad);
+  const bool adds = form.is(kMad);
   if (form.take("lo")) {
     return for_wrapping(type, [&]<class T>(T) {
       return adds ? lanewise<multiply_add<T>>() : lanewise<multiply<T>>();
@@ -111,22 +111,15 @@ Semantics product(Form& form) {
 Semantics integer_semantics(Form& form) {
   const Type type = form.type();
   if (!is_integer(type)) return {};
-  if (form.is(Opcode::kAdd))
-    return for_wrapping(type, []<class T>(T) { return lanewise<add<T>>(); });
-  if (form.is(Opcode::kSub))
-    return for_wrapping(type, []<class T>(T) { return lanewise<subtract<T>>(); });
-  if (form.is(Opcode::kMul) || form.is(Opcode::kMad)) return product(form);
-  if (form.is(Opcode::kNeg))
-    return for_wrapping(type, []<class T>(T) { return lanewise<negate<T>>(); });
-  if (form.is(Opcode::kMin))
-    return for_integer(type, []<class T>(T) { return lanewise<minimum<T>>(); });
-  if (form.is(Opcode::kMax))
-    return for_integer(type, []<class T>(T) { return lanewise<maximum<T>>(); });
-  if (form.is(Opcode::kDiv))
-    return for_integer(type, []<class T>(T) { return lanewise<divide<T>>(); });
-  if (form.is(Opcode::kRem))
-    return for_integer(type, []<class T>(T) { return lanewise<modulo<T>>(); });
-  if (!form.is(Opcode::kAbs)) return {};
+  if (form.is(kAdd)) return for_wrapping(type, []<class T>(T) { return lanewise<add<T>>(); });
+  if (form.is(kSub)) return for_wrapping(type, []<class T>(T) { return lanewise<subtract<T>>(); });
+  if (form.is(kMul) || form.is(kMad)) return product(form);
+  if (form.is(kNeg)) return for_wrapping(type, []<class T>(T) { return lanewise<negate<T>>(); });
+  if (form.is(kMin)) return for_integer(type, []<class T>(T) { return lanewise<minimum<T>>(); });
+  if (form.is(kMax)) return for_integer(type, []<class T>(T) { return lanewise<maximum<T>>(); });
+  if (form.is(kDiv)) return for_integer(type, []<class T>(T) { return lanewise<divide<T>>(); });
+  if (form.is(kRem)) return for_integer(type, []<class T>(T) { return lanewise<modulo<T>>(); });
+  if (!form.is(kAbs)) return {};
   return for_integer(type, []<class T>(T) { return lanewise<absolute<std::make_signed_t<T>>>(); });
 }
 

@@ -15,12 +15,9 @@ bool has_avx2() {
 #endif
 }
 
-Semantics lanes::describe(Compute compute, Width output, size_t outputs, bool signed_result,
-                          std::initializer_list<Width> inputs) {
-  return {.compute = compute,
-          .outputs = std::vector<Width>(outputs, output),
-          .inputs = inputs,
-          .signed_result = signed_result};
+Semantics lanes::describe(Compute compute, uint32_t mode, Width output, size_t outputs,
+                          bool signed_result, std::initializer_list<Width> inputs) {
+  return {compute, mode, std::vector<Width>(outputs, output), inputs, signed_result};
 }
 
 }  // namespace grader::isa

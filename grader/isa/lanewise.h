@@ -102,7 +102,7 @@ struct Output<std::array<T, kLength>> {
   }
 };
 
-Semantics describe(Compute compute, Width output, size_t outputs, bool signed_result,
+Semantics describe(Compute compute, uint32_t mode, Width output, size_t outputs, bool signed_result,
                    std::initializer_list<Width> inputs);
 
 template <auto kScalar, bool kTakesFlags, class Result, class... Arguments>
@@ -129,9 +129,9 @@ struct Loop {
 
   static Compute fastest() { return vectorised<baseline>(); }
 
-  static Semantics semantics(Compute compute) {
+  static Semantics semantics(uint32_t flags) {
     using Value = typename Out::Value;
-    return describe(compute, kWidth<Value>, Out::kCount,
+    return describe(fastest(), flags, kWidth<Value>, Out::kCount,
                     std::is_integral_v<Value> && std::is_signed_v<Value>, {kWidth<Arguments>...});
   }
 };
@@ -148,9 +148,13 @@ using LoopOf = decltype(loop_for<kScalar>(kScalar));
 
 template <auto kScalar>
 Semantics lanewise(uint32_t flags = 0) {
-  Semantics semantics = lanes::LoopOf<kScalar>::semantics(lanes::LoopOf<kScalar>::fastest());
-  semantics.mode = flags;
-  return semantics;
+  return lanes::LoopOf<kScalar>::semantics(flags);
+}
+
+// A standard function object, such as std::less, as a scalar function.
+template <template <class> class Operation, class T>
+std::invoke_result_t<Operation<T>, T, T> binary(T a, T b) {
+  return Operation<T>()(a, b);
 }
 
 // Calls `make` with a value of the C++ type for an integer type of 16 bits or more.

@@ -49,11 +49,11 @@ Semantics predicate_logic(const Form& form) {
   const auto of = [](Compute compute, size_t inputs, uint32_t mode = 0) {
     return Semantics{compute, mode, {Width::kPredicate}, std::vector(inputs, Width::kPredicate)};
   };
-  if (form.is(Opcode::kMov)) return of(flip_mask, 1);
-  if (form.is(Opcode::kNot)) return of(flip_mask, 1, kAllLanes);
-  if (form.is(Opcode::kAnd)) return of(combine_masks<std::bit_and<>>, 2);
-  if (form.is(Opcode::kOr)) return of(combine_masks<std::bit_or<>>, 2);
-  if (form.is(Opcode::kXor)) return of(combine_masks<std::bit_xor<>>, 2);
+  if (form.is(kMov)) return of(flip_mask, 1);
+  if (form.is(kNot)) return of(flip_mask, 1, kAllLanes);
+  if (form.is(kAnd)) return of(combine_masks<std::bit_and<>>, 2);
+  if (form.is(kOr)) return of(combine_masks<std::bit_or<>>, 2);
+  if (form.is(kXor)) return of(combine_masks<std::bit_xor<>>, 2);
   return {};
 }
 
@@ -92,9 +92,8 @@ Type as_integer(Type type) {
 Semantics move_semantics(Form& form) {
   const Type type = as_integer(form.type());
   if (type == Type::kPred) return predicate_logic(form);
-  if (form.is(Opcode::kSelp))
-    return for_wrapping(type, []<class T>(T) { return lanewise<select<T>>(); });
-  if (!form.is(Opcode::kMov)) return {};
+  if (form.is(kSelp)) return for_wrapping(type, []<class T>(T) { return lanewise<select<T>>(); });
+  if (!form.is(kMov)) return {};
   if (type == Type::kB128) return lanewise<copy_vector<uint64_t, uint64_t, uint64_t>>();
   if (form.values_in(0) > 1 && form.values_in(1) > 1) {
     return bits_of(type) == 64 ? move_vector<uint64_t>(form) : move_vector<uint32_t>(form);

@@ -7,23 +7,13 @@
 namespace grader::isa {
 namespace {
 
-enum class PackedOperation : uint8_t {
-  kSum,
-  kDifference,
-  kAverage,
-  kDistance,
-  kSmaller,
-  kLarger,
-  kEq,
-  kNe,
-  kLt,
-  kLe,
-  kGt,
-  kGe
-};
+enum class PackedOperation : uint8_t { kSum, kDifference, kAverage, kDistance, kSmaller, kLarger };
 
-// Options::variant holds an PackedOperation below these. `source` is a's element type.
-constexpr uint32_t kOperationMask = 15;
+// Options::variant holds these flags, and below them a PackedOperation or, with kCompares, the
+// outcomes for which a comparison holds: 1 for less, 2 for equal, 4 for greater. `source` is a's
+// element type.
+constexpr uint32_t kOperationMask = 7;
+constexpr uint32_t kCompares = 8;
 constexpr uint32_t kSignedB = 16;
 constexpr uint32_t kAccumulates = 32;
 constexpr uint32_t kUpperBytes = 64;
@@ -35,8 +25,9 @@ Type element_type(int bits, bool with_sign) {
   return with_sign ? Type::kS32 : Type::kU32;
 }
 
-Int128 apply(PackedOperation operation, Int128 a, Int128 b) {
-  switch (operation) {
+Int128 apply(uint32_t variant, Int128 a, Int128 b) {
+  if ((variant & kCompares) != 0) return (variant & (a < b ? 1 : a == b ? 2 : 4)) != 0;
+  switch (static_cast<PackedOperation>(variant & kOperationMask)) {
     case PackedOperation::kSum:
       return a + b;
     case PackedOperation::kDifference:
@@ -49,18 +40,6 @@ Int128 apply(PackedOperation operation, Int128 a, Int128 b) {
       return std::min(a, b);
     case PackedOperation::kLarger:
       return std::max(a, b);
-    case PackedOperation::kEq:
-      return a == b;
-    case PackedOperation::kNe:
-      return a != b;
-    case PackedOperation::kLt:
-      return a < b;
-    case PackedOperation::kLe:
-      return a <= b;
-    case PackedOperation::kGt:
-      return a > b;
-    case PackedOperation::kGe:
-      return a >= b;
   }
   return 0;
 }
@@ -70,8 +49,7 @@ Outputs elementwise(Options options, Inputs in) {
   const bool accumulates = (options.variant & kAccumulates) != 0;
   uint64_t result = accumulates ? in.c : 0;
   for (int shift = 0; shift < 32; shift += bits) {
-    Int128 value = apply(static_cast<PackedOperation>(options.variant & kOperationMask),
-                         extend(in.a >> shift, options.source),
+    Int128 value = apply(options.variant, extend(in.a >> shift, options.source),
                          extend(in.b >> shift, bits, (options.variant & kSignedB) != 0));
     // The GPU lets an unsigned word wrap upwards in spite of .sat.
     const bool wraps = bits == 32 && options.type == Type::kU32 && value > 0;
@@ -115,11 +93,12 @@ Outputs saturate_and_pack(Options options, Inputs in) {
   return {(in.c << bits | part(in.a)) << bits | part(in.b)};
 }
 
-std::optional<PackedOperation> operation_named(std::string_view stem) {
+// As a PackedOperation.
+std::optional<uint32_t> operation_named(std::string_view stem) {
   constexpr std::string_view kStems[] = {"add", "sub", "avrg", "absdiff", "min", "max"};
-  const auto* found = std::find(std::begin(kStems), std::end(kStems), stem);
+  const auto* found = std::ranges::find(kStems, stem);
   if (found == std::end(kStems)) return std::nullopt;
-  return static_cast<PackedOperation>(found - std::begin(kStems));
+  return found - std::begin(kStems);
 }
 
 Options sources(int bits, Type a, Type b, uint32_t variant) {
@@ -131,61 +110,53 @@ Options sources(int bits, Type a, Type b, uint32_t variant) {
 Semantics shifting(Form& form) {
   const auto clamps = form.take_one_of({"wrap", "clamp"});
   if (!clamps) return {};
-  const uint32_t variant =
-      (form.is(Opcode::kVshl) ? kShiftsLeft : 0) | (*clamps != 0 ? kClampsCount : 0);
-  return general<video_shift>({.source = form.type(1), .variant = variant}, {Type::kU32},
-                              {Type::kU32, Type::kU32, type_if(form.take("add"), Type::kU32)});
+  const uint32_t variant = (form.is(kVshl) ? kShiftsLeft : 0) | (*clamps != 0 ? kClampsCount : 0);
+  return general<video_shift>({.source = form.type(1), .variant = variant}, {kWord},
+                              {kWord, kWord, type_if(form.take("add"), kWord)});
 }
 
 Semantics video(Form& form) {
-  if (form.is(Opcode::kVshl) || form.is(Opcode::kVshr)) return shifting(form);
+  if (form.is(kVshl) || form.is(kVshr)) return shifting(form);
   std::string_view stem = form.name().substr(1);
   const int bits = stem.ends_with('4') ? 8 : stem.ends_with('2') ? 16 : 32;
   if (bits != 32) stem.remove_suffix(1);
   const bool compares = stem == "set";
-  std::optional<PackedOperation> operation = operation_named(stem);
-  if (const auto relation = form.take_one_of({"eq", "ne", "lt", "le", "gt", "ge"});
-      compares && relation) {
-    operation =
-        static_cast<PackedOperation>(static_cast<uint32_t>(PackedOperation::kEq) + *relation);
-  }
+  const auto relation = form.take_one_of({"lt", "eq", "le", "gt", "ne", "ge"});
+  std::optional<uint32_t> operation = operation_named(stem);
+  if (compares && relation) operation = kCompares | (*relation + 1);
   if (!operation) return {};
   const bool accumulates = form.take("add");
   Options options = sources(bits, form.type(compares ? 0 : 1), form.type(compares ? 1 : 2),
-                            static_cast<uint32_t>(*operation) | (accumulates ? kAccumulates : 0));
+                            *operation | (accumulates ? kAccumulates : 0));
   options.type = form.type();
   options.sat = form.take("sat");
-  return general<elementwise>(
-      options, {Type::kU32},
-      {Type::kU32, Type::kU32, type_if(bits != 32 || accumulates, Type::kU32)});
+  return general<elementwise>(options, {kWord},
+                              {kWord, kWord, type_if(bits != 32 || accumulates, kWord)});
 }
 
 // add, min and max on u16x2 and s16x2, and min and max with .relu.
-Semantics paired(Form& form, PackedOperation operation) {
+Semantics paired(Form& form, uint32_t operation) {
   const auto pair = form.take_one_of({"u16x2", "s16x2"});
   if (!pair && form.type() != Type::kS32) return {};
   const Type sign = pair == 0U ? Type::kU32 : Type::kS32;
-  const uint32_t variant = static_cast<uint32_t>(operation) | (form.take("relu") ? kPackedRelu : 0);
-  return general<elementwise>(sources(pair ? 16 : 32, sign, sign, variant), {Type::kU32},
-                              {Type::kU32, Type::kU32});
+  const uint32_t variant = operation | (form.take("relu") ? kPackedRelu : 0);
+  return general<elementwise>(sources(pair ? 16 : 32, sign, sign, variant), {kWord},
+                              {kWord, kWord});
 }
 
 }  // namespace
 
 Semantics packed_integer_semantics(Form& form) {
-  constexpr Type kWord = Type::kU32;
   if (form.name().starts_with('v')) return video(form);
   if (const auto operation = operation_named(form.name())) return paired(form, *operation);
-  if (form.is(Opcode::kCvt) && form.take("pack") && form.take("sat") &&
-      bits_of(form.type()) <= 16) {
+  if (form.is(kCvt) && form.take("pack") && form.take("sat") && bits_of(form.type()) <= 16) {
     return general<saturate_and_pack>({.source = form.type()}, {kWord},
                                       {kWord, kWord, type_if(bits_of(form.type()) < 16, kWord)});
   }
-  if (!form.is(Opcode::kDp4a) && !form.is(Opcode::kDp2a)) return {};
+  if (!form.is(kDp4a) && !form.is(kDp2a)) return {};
   const uint32_t variant = form.take_one_of({"lo", "hi"}) == 1U ? kUpperBytes : 0;
-  return general<dot_product>(
-      sources(form.is(Opcode::kDp4a) ? 8 : 16, form.type(0), form.type(1), variant), {kWord},
-      {kWord, kWord, kWord});
+  return general<dot_product>(sources(form.is(kDp4a) ? 8 : 16, form.type(0), form.type(1), variant),
+                              {kWord}, {kWord, kWord, kWord});
 }
 
 }  // namespace grader::isa

@@ -35,48 +35,6 @@ struct Product {
   }
 };
 
-// Calls visit(index in a row-major matrix, bits) for each element.
-template <class Visit>
-void read_fragment(const RegisterFiles& files, const Slot* slots, const Fragment& fragment,
-                   Visit visit) {
-  const int bits = bits_of(fragment.type());
-  const Cell origin = fragment.cell(0, 0);
-  std::array<int, kLanes> lane_offsets{};
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const Cell cell = fragment.cell(lane, 0);
-    lane_offsets[lane] = (cell.row - origin.row) * fragment.columns() + cell.column - origin.column;
-  }
-  for (int element = 0; element < fragment.elements(); ++element) {
-    const Slot slot = slots[element / fragment.per_register()];
-    const int shift = element % fragment.per_register() * bits;
-    const Cell first = fragment.cell(0, element);
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const uint64_t word =
-          bits == 64 ? files.at<uint64_t>(slot)[lane] : files.at<uint32_t>(slot)[lane];
-      visit(first.row * fragment.columns() + first.column + lane_offsets[lane],
-            word >> shift & low_bits(bits));
-    }
-  }
-}
-
-void write_fragment(const RegisterFiles& files, const Slot* slots, const Fragment& fragment,
-                    const uint64_t* matrix) {
-  for (int element = 0; element < fragment.elements(); ++element) {
-    const Slot slot = slots[element / fragment.per_register()];
-    const bool upper_half = element % fragment.per_register() != 0;
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const Cell cell = fragment.cell(lane, element);
-      const uint64_t bits = matrix[cell.row * fragment.columns() + cell.column];
-      if (fragment.type() == Type::kF64)
-        files.at<uint64_t>(slot)[lane] = bits;
-      else if (upper_half)
-        files.at<uint32_t>(slot)[lane] |= bits << 16;
-      else
-        files.at<uint32_t>(slot)[lane] = static_cast<uint32_t>(bits);
-    }
-  }
-}
-
 // The operands of one product. `d` starts as C.
 struct Operands {
   Operands(const RegisterFiles& warp, const Slot* all_slots, uint32_t mode)
@@ -88,13 +46,50 @@ struct Operands {
     read(3, [&](int index, uint64_t bits) { d[index] = bits; });
   }
 
+  // Calls visit(index in a row-major matrix, bits) for each element.
   template <class Visit>
   void read(int operand, Visit visit) const {
-    const Slot* first = slots;
-    for (int i = 0; i < operand; ++i) first += fragments[i].registers();
-    read_fragment(files, first, fragments[operand], visit);
+    const Fragment& fragment = fragments[operand];
+    const Slot* own_slots = slots;
+    for (int i = 0; i < operand; ++i) own_slots += fragments[i].registers();
+    const int bits = bits_of(fragment.type());
+    const Cell origin = fragment.cell(0, 0);
+    std::array<int, kLanes> lane_offsets{};
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const Cell cell = fragment.cell(lane, 0);
+      lane_offsets[lane] =
+          (cell.row - origin.row) * fragment.columns() + cell.column - origin.column;
+    }
+    for (int element = 0; element < fragment.elements(); ++element) {
+      const Slot slot = own_slots[element / fragment.per_register()];
+      const int shift = element % fragment.per_register() * bits;
+      const Cell first = fragment.cell(0, element);
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const uint64_t word =
+            bits == 64 ? files.at<uint64_t>(slot)[lane] : files.at<uint32_t>(slot)[lane];
+        visit(first.row * fragment.columns() + first.column + lane_offsets[lane],
+              word >> shift & low_bits(bits));
+      }
+    }
   }
-  void write() const { write_fragment(files, slots, fragments[0], d.data()); }
+
+  void write() const {
+    const Fragment& fragment = fragments[0];
+    for (int element = 0; element < fragment.elements(); ++element) {
+      const Slot slot = slots[element / fragment.per_register()];
+      const bool upper_half = element % fragment.per_register() != 0;
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const Cell cell = fragment.cell(lane, element);
+        const uint64_t bits = d[cell.row * fragment.columns() + cell.column];
+        if (fragment.type() == Type::kF64)
+          files.at<uint64_t>(slot)[lane] = bits;
+        else if (upper_half)
+          files.at<uint32_t>(slot)[lane] |= bits << 16;
+        else
+          files.at<uint32_t>(slot)[lane] = static_cast<uint32_t>(bits);
+      }
+    }
+  }
 
   const RegisterFiles& files;
   const Slot* slots;
@@ -181,10 +176,8 @@ struct Factor {
 };
 
 // Eight neighbouring elements of D. Each is one sum of exact products, rounded once.
-void multiply_tile_row(Operands& in, const Factor& a, const Factor& b, Cell corner, int first_k,
-                       int end_k) {
-  const int row = corner.row;
-  const int first_column = corner.column;
+void multiply_tile_row(Operands& in, const Factor& a, const Factor& b, int row, int first_column,
+                       int first_k, int end_k) {
   const int n = in.shape.n;
   const int depth = in.shape.k;
   const Type c_type = in.fragments[3].type();
@@ -238,7 +231,7 @@ void multiply_floats(const RegisterFiles& files, const Slot* slots, uint32_t mod
   for (int k = 0; k < in.shape.k; k += step) {
     for (int row = 0; row < in.shape.m; ++row) {
       for (int column = 0; column < in.shape.n; column += kTileColumns) {
-        multiply_tile_row(in, a, b, {row, column}, k, k + step);
+        multiply_tile_row(in, a, b, row, column, k, k + step);
       }
     }
   }
@@ -338,9 +331,8 @@ Semantics product_semantics(Form& form) {
 Semantics tensor_semantics(Form& form) {
   if (!form.take("sync")) return {};
   form.take("aligned");
-  if (form.is(Opcode::kMma) || (form.is(Opcode::kWmma) && form.take("mma")))
-    return product_semantics(form);
-  if (!form.is(Opcode::kMovmatrix) || !form.take("m8n8") || !form.take("trans")) return {};
+  if (form.is(kMma) || (form.is(kWmma) && form.take("mma"))) return product_semantics(form);
+  if (!form.is(kMovmatrix) || !form.take("m8n8") || !form.take("trans")) return {};
   return {.compute = transpose,
           .outputs = {Width::k32},
           .inputs = {Width::k32},
