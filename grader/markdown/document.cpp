@@ -12,7 +12,6 @@
 
 #include "markdown/markdown.h"
 #include "markdown/tex_to_text.h"
-
 #include "support/ranges.h"
 #include "support/text.h"
 
@@ -23,16 +22,6 @@ namespace {
 constexpr std::string_view kMarkerStart = "\uE000";
 constexpr std::string_view kMarkerEnd = "\uE001";
 constexpr size_t kLongestFormula = 4000;
-
-using Parser = std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)>;
-
-Parser make_parser() {
-  static std::once_flag registered;
-  std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
-  Parser parser(cmark_parser_new(CMARK_OPT_VALIDATE_UTF8), cmark_parser_free);
-  cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension("table"));
-  return parser;
-}
 
 bool is_space(char c) { return std::isspace(static_cast<unsigned char>(c)) != 0; }
 
@@ -81,11 +70,7 @@ std::string on_one_line(std::string_view tex) {
 }
 
 std::string with_plain_line_ends(std::string_view text) {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (!text.substr(i).starts_with("\r\n")) plain += text[i] == '\r' ? '\n' : text[i];
-  }
-  return plain;
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
 
 bool is_harmless_tag(std::string_view tag) {
@@ -99,7 +84,11 @@ bool is_harmless_tag(std::string_view tag) {
 }  // namespace
 
 Tree parse_tree(std::string_view text) {
-  const Parser parser = make_parser();
+  static std::once_flag registered;
+  std::call_once(registered, cmark_gfm_core_extensions_ensure_registered);
+  const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(
+      cmark_parser_new(CMARK_OPT_VALIDATE_UTF8), cmark_parser_free);
+  cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension("table"));
   cmark_parser_feed(parser.get(), text.data(), text.size());
   return {cmark_parser_finish(parser.get()), cmark_node_free};
 }
@@ -114,10 +103,8 @@ std::vector<cmark_node*> descendants(cmark_node* root) {
   const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root),
                                                                      cmark_iter_free);
   std::vector<cmark_node*> nodes;
-  while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
-    if (cmark_iter_get_event_type(walk.get()) == CMARK_EVENT_ENTER) {
-      nodes.push_back(cmark_iter_get_node(walk.get()));
-    }
+  for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
+    if (event == CMARK_EVENT_ENTER) nodes.push_back(cmark_iter_get_node(walk.get()));
   }
   return nodes;
 }
@@ -197,8 +184,7 @@ std::string Document::plain_text(cmark_node* node) const {
 
 std::string Anchors::next(std::string_view heading) {
   const std::string anchor = heading_anchor(heading);
-  const auto earlier = std::count(used_.begin(), used_.end(), anchor);
-  used_.push_back(anchor);
+  const int earlier = uses_[anchor]++;
   return earlier == 0 ? anchor : anchor + "-" + std::to_string(earlier);
 }
 

@@ -4,6 +4,7 @@
 #include <cmark-gfm.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -30,7 +31,6 @@ class Document {
   explicit Document(std::string_view text);
 
   [[nodiscard]] cmark_node* root() const { return tree_.get(); }
-  [[nodiscard]] const std::vector<Formula>& formulas() const { return formulas_; }
   // Text from the tree holds a marker for each formula. These replace the markers.
   [[nodiscard]] std::string with_formulas(
       std::string_view text, const std::function<std::string(const Formula&)>& render) const;
@@ -50,7 +50,7 @@ class Anchors {
   std::string next(std::string_view heading);
 
  private:
-  std::vector<std::string> used_;
+  std::map<std::string, int> uses_;
 };
 
 struct HtmlPiece {

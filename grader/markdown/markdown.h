@@ -29,7 +29,6 @@ struct Outline {
   std::vector<Section> sections;
   std::vector<std::string> links, images;
   std::vector<CodeBlock> code_blocks;
-  std::vector<std::string> formulas;  // TeX, without the dollars.
 };
 
 Outline markdown_outline(std::string_view markdown);

@@ -47,9 +47,6 @@ Outline markdown_outline(std::string_view markdown) {
       text += (text.empty() || more.empty() ? "" : " ") + more;
     }
   }
-  for (const markdown::Formula& formula : document.formulas()) {
-    outline.formulas.push_back(formula.tex);
-  }
   return outline;
 }
 

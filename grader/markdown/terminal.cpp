@@ -21,7 +21,7 @@ constexpr Style kItalic{"\x1b[3m", "\x1b[23m"};
 constexpr Style kCode{"\x1b[36m", "\x1b[39m"};
 
 // Stands for a space at which a line must not be broken.
-constexpr char kTie = '\x1f';
+constexpr std::string_view kTie = "\x1f";
 constexpr int kDeepestNesting = 40;
 
 int columns(std::string_view text) {
@@ -36,10 +36,7 @@ int columns(std::string_view text) {
   return count;
 }
 
-std::string tied(std::string text) {
-  std::replace(text.begin(), text.end(), ' ', kTie);
-  return text;
-}
+std::string tied(std::string_view text) { return replace_all(text, " ", kTie); }
 
 Lines wrapped(const std::string& text, int width) {
   Lines lines;
@@ -86,8 +83,7 @@ class TerminalWriter {
   std::string write() {
     std::string text;
     for (const std::string& line : blocks(document_.root(), options_.width, 0)) text += line + "\n";
-    std::replace(text.begin(), text.end(), kTie, ' ');
-    return text;
+    return replace_all(text, kTie, " ");
   }
 
  private:

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "pictures/pictures.h"
 #include "support/text.h"
@@ -11,9 +12,7 @@ namespace {
 
 void draw_racer(Canvas& canvas, const Actor& actor, double centre, Point target) {
   const Box card{centre - 125, 10, 250, 72};
-  const char* verb = actor.access == AccessKind::kLoad    ? "reads"
-                     : actor.access == AccessKind::kStore ? "writes"
-                                                          : "updates";
+  const char* verb = std::array{"reads", "writes", "updates"}.at(static_cast<size_t>(actor.access));
   canvas.box(card, "plain");
   canvas.text({centre, 28}, fmt::format("line {} {}", actor.where.line, verb), "title");
   canvas.text({centre, 50}, "thread " + coordinates(actor.thread));

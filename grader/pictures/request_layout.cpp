@@ -28,10 +28,9 @@ uint32_t lanes_where(uint32_t lanes, Test test) {
 // Of `lanes`, those that lie in the aligned block of `bytes` round `offset`.
 Transfer transfer(const WarpAccess& access, uint32_t lanes, int64_t offset, int64_t bytes) {
   Transfer result{offset & -bytes, 0, std::vector<bool>(bytes)};
-  result.lanes =
-      lanes_where(lanes, [&](int lane) { return (access.offsets[lane] & -bytes) == result.start; });
   for (int lane = 0; lane < kLanes; ++lane) {
-    if (!has_lane(result.lanes, lane)) continue;
+    if (!has_lane(lanes, lane) || (access.offsets[lane] & -bytes) != result.start) continue;
+    result.lanes |= 1U << lane;
     const int64_t first = access.offsets[lane] - result.start;
     std::fill_n(result.wanted.begin() + first,
                 std::min<int64_t>(access.bytes_per_lane, bytes - first), true);
@@ -82,16 +81,15 @@ int lanes_per_group(const WarpAccess& access) {
 int64_t most_wanted_word(const std::vector<BankVisit>& wishes) {
   std::map<int64_t, int> demand;
   for (const BankVisit& wish : wishes) ++demand[wish.word];
-  const auto less_wanted = [&](const BankVisit& a, const BankVisit& b) {
-    return demand[a.word] < demand[b.word];
-  };
-  return std::ranges::max_element(wishes, less_wanted)->word;
+  const auto demand_for = [&](const BankVisit& wish) { return demand[wish.word]; };
+  return std::ranges::max_element(wishes, {}, demand_for)->word;
 }
 
 // Serves words [first_word, first_word + words) of each lane's value.
 void serve(const WarpAccess& access, uint32_t lanes, int first_word, int words, Profile profile,
            std::vector<Wavefront>& all) {
   const int banks = bank_count(profile);
+  const bool modern = profile == Profile::kModern;
   std::vector<BankVisit> waiting;
   for (int lane = 0; lane < kLanes; ++lane) {
     for (int i = 0; i < words && has_lane(lanes, lane); ++i) {
@@ -103,14 +101,12 @@ void serve(const WarpAccess& access, uint32_t lanes, int first_word, int words, 
   while (!waiting.empty()) {
     Wavefront wavefront{std::vector<BankVisit>(banks)};
     // The older GPUs broadcast only one word in a step.
-    const int64_t broadcast = profile == Profile::kModern ? 0 : most_wanted_word(waiting);
-    if (profile != Profile::kModern) wavefront.banks[broadcast & (banks - 1)].word = broadcast;
+    const int64_t broadcast = modern ? 0 : most_wanted_word(waiting);
+    if (!modern) wavefront.banks[broadcast & (banks - 1)].word = broadcast;
     std::erase_if(waiting, [&](const BankVisit& wish) {
       BankVisit& visit = wavefront.banks[wish.word & (banks - 1)];
-      const bool joins =
-          visit.word == wish.word && (profile == Profile::kModern || wish.word == broadcast);
-      const bool reserved =
-          profile != Profile::kModern && ((wish.word ^ broadcast) & (banks - 1)) == 0;
+      const bool joins = visit.word == wish.word && (modern || wish.word == broadcast);
+      const bool reserved = !modern && ((wish.word ^ broadcast) & (banks - 1)) == 0;
       if ((visit.lanes != 0 || reserved) && !joins) return false;
       served += visit.lanes == 0 ? 1 : 0;
       visit = {wish.word, visit.lanes | wish.lanes};
@@ -135,8 +131,7 @@ std::vector<Transfer> transfers_of(const WarpAccess& access, Profile profile) {
       transfers.push_back(next_transfer(access, lanes, profile, in_order));
       lanes &= ~transfers.back().lanes;
     }
-    std::stable_sort(transfers.begin() + earlier, transfers.end(),
-                     [](const Transfer& a, const Transfer& b) { return a.start < b.start; });
+    std::ranges::stable_sort(transfers.begin() + earlier, transfers.end(), {}, &Transfer::start);
   }
   return transfers;
 }

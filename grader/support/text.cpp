@@ -46,14 +46,11 @@ std::string lower_case(std::string_view text) {
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> pieces(1);
-  for (const char c : text) {
-    if (c == separator) {
-      pieces.emplace_back();
-    } else {
-      pieces.back() += c;
-    }
+  std::vector<std::string> pieces;
+  for (size_t at = 0; (at = text.find(separator)) != kNowhere; text.remove_prefix(at + 1)) {
+    pieces.emplace_back(text.substr(0, at));
   }
+  pieces.emplace_back(text);
   return pieces;
 }
 
@@ -100,30 +97,13 @@ std::string byte_size(uint64_t bytes) {
 }
 
 std::string escape_html(std::string_view text) {
+  constexpr std::string_view kSpecial = "&<>\"'";
+  constexpr std::string_view kEntities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
   std::string html;
-  html.reserve(text.size());
-  for (const char c : text) {
-    switch (c) {
-      case '&':
-        html += "&amp;";
-        break;
-      case '<':
-        html += "&lt;";
-        break;
-      case '>':
-        html += "&gt;";
-        break;
-      case '"':
-        html += "&quot;";
-        break;
-      case '\'':
-        html += "&#39;";
-        break;
-      default:
-        html += c;
-    }
+  for (size_t at = 0; (at = text.find_first_of(kSpecial)) != kNowhere; text.remove_prefix(at + 1)) {
+    html.append(text.substr(0, at)).append(kEntities[kSpecial.find(text[at])]);
   }
-  return html;
+  return html.append(text);
 }
 
 std::string printable(std::string_view text) {

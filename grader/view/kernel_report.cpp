@@ -105,9 +105,8 @@ std::string TerminalView::kernels(const Launches& launches, Profile profile) con
     // A ragged edge wastes a little in every honest kernel.
     Launches wasteful;
     for (const Launches& group : groups) {
-      if (measure_value(waste.measure, {group}) <=
-          kNotableShare * measure_value(waste.whole, {group}))
-        continue;
+      const auto value = [&](const char* measure) { return measure_value(measure, {group}); };
+      if (value(waste.measure) <= kNotableShare * value(waste.whole)) continue;
       wasteful.insert(wasteful.end(), group.begin(), group.end());
     }
     const std::vector<LineCost> costs =

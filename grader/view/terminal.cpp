@@ -30,21 +30,17 @@ size_t visible_width(std::string_view text) {
 }
 
 std::string wrapped(const std::string& text, const std::string& first, const std::string& rest,
-                    int width) {
-  std::string done, line = first;
-  bool line_is_empty = true;
+                    size_t width) {
+  std::vector<std::string> lines;
   for (const std::string& word : split(replace_all(text, "\n", " "), ' ')) {
     if (word.empty()) continue;
-    if (!line_is_empty &&
-        visible_width(line) + 1 + visible_width(word) > static_cast<size_t>(width)) {
-      done += line + '\n';
-      line = rest;
-      line_is_empty = true;
+    if (lines.empty() || visible_width(lines.back()) + 1 + visible_width(word) > width) {
+      lines.push_back((lines.empty() ? first : rest) + word);
+    } else {
+      lines.back() += " " + word;
     }
-    line += (line_is_empty ? "" : " ") + word;
-    line_is_empty = false;
   }
-  return done + line + '\n';
+  return (lines.empty() ? first : join(lines, "\n")) + '\n';
 }
 
 std::string place(const SourceLine& where) {
