@@ -197,9 +197,8 @@ void serve(const Site& site, const ServeOptions& options) {
   });
 
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
-  std::atomic<bool> ended = false;
-  const std::jthread watcher([&] {
-    while (!ended) {
+  const std::jthread watcher([&](const std::stop_token& ended) {
+    while (!ended.stop_requested()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(100));
       if (!interrupted) continue;
       workbench.cancel_all();
@@ -208,7 +207,6 @@ void serve(const Site& site, const ServeOptions& options) {
   });
   options.announce(gate.address());
   server.listen_after_bind();
-  ended = true;
 }
 
 }  // namespace grader::web

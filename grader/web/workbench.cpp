@@ -42,7 +42,6 @@ Fields describe_file(const fs::path& file) {
           {"path", printable((file.parent_path().filename() / file.filename()).string())}};
 }
 
-// Returns what to show under the feedback, which a failure here must not replace.
 // Nothing when it was saved, and otherwise why not.
 Html save_progress(const std::function<void()>& save) {
   try {
@@ -53,6 +52,7 @@ Html save_progress(const std::function<void()>& save) {
   }
 }
 
+// Returns what to show under the feedback, which a failure here must not replace.
 Html keep_score(const Workspace& workspace, const Exercise& exercise, int score) {
   Html failure = save_progress([&] { workspace.record_score(exercise, score); });
   if (!failure.empty()) return failure;
@@ -71,7 +71,8 @@ class Workbench::Job {
     const std::lock_guard lock(bench_.jobs_mutex_);
     if (bench_.jobs_.size() >= kMostJobs)
       throw Error("four runs are under way already: wait for one, or cancel it");
-    if (!bench_.jobs_.emplace(name_, this).second) throw Error("that run is under way already");
+    if (!bench_.jobs_.emplace(name_, &cancelled_).second)
+      throw Error("that run is under way already");
   }
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
@@ -82,25 +83,10 @@ class Workbench::Job {
 
   [[nodiscard]] const std::atomic<bool>& cancelled() const { return cancelled_; }
 
-  ProcessResult run(const ProcessSpec& spec) {
-    std::unique_lock lock(bench_.jobs_mutex_);
-    if (cancelled_) return {};
-    Process& process = process_.emplace(spec);
-    lock.unlock();
-    return process.wait();
-  }
-
-  // The caller holds jobs_mutex_.
-  void cancel() {
-    cancelled_ = true;
-    if (process_) process_->kill();
-  }
-
  private:
   Workbench& bench_;
   std::string name_;
   std::atomic<bool> cancelled_ = false;
-  std::optional<Process> process_;
 };
 
 Fields Workbench::answer(const std::string& action, const Fields& request) {
@@ -168,7 +154,7 @@ Fields Workbench::hint(const Fields& request) {
 Fields Workbench::check(const Fields& request) {
   const Exercise& exercise = exercise_of(request);
   const Submission submission{exercise.file_name(), required(request, "text")};
-  const Job job(*this, request);
+  Job job(*this, request);
   const ExerciseResult result = check_submission(exercise, submission,
                                                  {.seed = seed_,
                                                   .profile = profile_in(request),
@@ -204,11 +190,12 @@ Fields Workbench::play(const Fields& request) {
                    .limits = kPlaygroundLimits};
   if (trim(required(request, "launch")).empty()) spec.arguments.pop_back();
   Job job(*this, request);
-  const ProcessResult result = job.run(spec);
+  spec.cancelled = &job.cancelled();
+  const ProcessResult result = run_process(spec);
   if (job.cancelled()) return {};
-  if (!result.out.empty() && result.exceeded == ProcessResult::Limit::kNone)
-    return {{"html", result.out}};
-  const bool said_why = result.exceeded == ProcessResult::Limit::kNone && !result.err.empty();
+  const bool within_limits = result.exceeded == ProcessResult::Limit::kNone;
+  if (within_limits && !result.out.empty()) return {{"html", result.out}};
+  const bool said_why = within_limits && !result.err.empty();
   throw Error(said_why ? result.err : "The run " + describe_ending(result, spec.limits) + ".");
 }
 
@@ -222,13 +209,13 @@ Fields Workbench::snippet(const Fields& request) {
 Fields Workbench::cancel(const Fields& request) {
   const std::lock_guard lock(jobs_mutex_);
   if (const auto job = jobs_.find(required(request, "job")); job != jobs_.end())
-    job->second->cancel();
+    *job->second = true;
   return {};
 }
 
 void Workbench::cancel_all() {
   const std::lock_guard lock(jobs_mutex_);
-  for (const auto& [name, job] : jobs_) job->cancel();
+  for (const auto& [name, cancelled] : jobs_) *cancelled = true;
 }
 
 }  // namespace grader::web

@@ -1,6 +1,7 @@
 // What the pages ask of the server: to read and save the student's file, and to run code.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <string>
@@ -36,7 +37,8 @@ class Workbench {
   const Workspace& workspace_;
   uint64_t seed_;
   std::mutex files_mutex_, jobs_mutex_;
-  std::map<std::string, Job*> jobs_;  // By the name that their page gave them.
+  // Whether each is cancelled, by the name that its page gave it.
+  std::map<std::string, std::atomic<bool>*> jobs_;
 };
 
 }  // namespace grader::web
