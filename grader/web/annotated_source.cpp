@@ -40,8 +40,8 @@ class AnnotatedSource {
     for (const std::string& line : split_lines(diagnostics)) {
       const size_t close = line.find("): ");
       const size_t open = line.rfind('(', close);
-      const size_t colon = close == std::string::npos ? close : line.find(": ", close + 3);
-      if (colon == std::string::npos || open == std::string::npos) continue;
+      const size_t colon = close == kNowhere ? close : line.find(": ", close + 3);
+      if (colon == kNowhere || open == kNowhere) continue;
       const SourceLine where{fs::path(line.substr(0, open)).filename(),
                              std::atoi(line.c_str() + open + 1)};
       const char* severity = line.find("error", close) < colon ? "error" : "warning";
@@ -87,7 +87,7 @@ class AnnotatedSource {
     notes_.resize(std::min(notes_.size(), kMostNotes));
     const std::string source =
         options_.sources.size() == 1 ? decode_text(options_.sources.begin()->second) : "";
-    const Html shown = gallery(gallery_of({launches, profile, map, source, options_.most_frames}));
+    const Html shown = gallery(gallery_of(launches, profile, map, source, options_.most_frames));
     Html notes;
     for (const Note& note : notes_) {
       if (!is_listed(note.where)) notes += note_html(note, quote(note.where));
@@ -145,8 +145,7 @@ class AnnotatedSource {
 
   [[nodiscard]] Html gallery(const std::vector<View>& views) const {
     if (views.empty()) return {};
-    const auto lighter = [](const View& a, const View& b) { return a.weight < b.weight; };
-    const View* first = &*std::ranges::max_element(views, lighter);
+    const View* first = &*std::ranges::max_element(views, {}, &View::weight);
     Html chips, panels;
     for (const View& view : views) {
       chips += html(

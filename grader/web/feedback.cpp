@@ -86,8 +86,7 @@ Html counts_table(const std::vector<LaunchReport>& launches, Profile profile) {
 }  // namespace
 
 size_t RunOutcome::errors() const {
-  return std::ranges::count_if(
-      findings, [](const Finding& finding) { return finding.severity == Severity::kError; });
+  return std::ranges::count(findings, Severity::kError, &Finding::severity);
 }
 
 Html feedback_html(const ExerciseResult& result, const FeedbackOptions& options) {

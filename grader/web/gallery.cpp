@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <limits>
 #include <map>
 #include <tuple>
@@ -77,11 +79,8 @@ std::string verdict_on(const WarpAccess& access, Profile profile) {
 
 View request_view(const Requests& requests, Profile profile, size_t most_frames) {
   const std::vector<WarpAccess>& accesses = requests.accesses;
-  const WarpAccess& worst = *std::ranges::max_element(
-      accesses, [](const WarpAccess& a, const WarpAccess& b) { return waste_of(a) < waste_of(b); });
-  const char* deed = worst.kind == AccessKind::kLoad    ? "read"
-                     : worst.kind == AccessKind::kStore ? "write"
-                                                        : "update";
+  const WarpAccess& worst = *std::ranges::max_element(accesses, {}, waste_of);
+  const char* deed = std::array{"read", "write", "update"}.at(static_cast<size_t>(worst.kind));
   View view{requests.where,
             fmt::format("{} {}", deed, worst.variable.empty() ? "memory" : worst.variable),
             verdict_on(worst, profile)};
@@ -90,16 +89,14 @@ View request_view(const Requests& requests, Profile profile, size_t most_frames)
                 : worst.space == MemorySpace::kShared ? 0.6
                                                       : 0.5;
   std::map<std::string, int> made;
-  bool has_worst = false;
   for (const WarpAccess& access : accesses) {
     const std::string warp =
         fmt::format("block {}, warp {}", coordinates(access.block), access.warp);
     const int number = ++made[warp];
     if (&access == &worst) {
       view.first_frame = view.frames.size();
-      has_worst = true;
-    } else if (view.frames.size() + (has_worst ? 0 : 1) >= most_frames) {
-      continue;
+    } else if (view.frames.size() + (&access < &worst ? 1 : 0) >= most_frames) {
+      continue;  // Room is kept for the worst.
     }
     view.frames.push_back({accesses.size() > 1 ? fmt::format("{}, request {}", warp, number) : warp,
                            pictures::draw_request(access, profile)});
@@ -107,14 +104,13 @@ View request_view(const Requests& requests, Profile profile, size_t most_frames)
   return view;
 }
 
-void add_timelines(const LaunchReport& launch, const GalleryInput& input,
-                   std::vector<View>& views) {
+void add_timelines(const LaunchReport& launch, const std::vector<std::string>& source,
+                   size_t most_frames, std::vector<View>& views) {
   constexpr size_t kMostPages = 4;
-  const std::vector<std::string> source = split_lines(input.source);
   View view{.name = "lanes over time"};
   for (const WarpTimeline& timeline : launch.timelines) {
     const size_t steps = std::min(timeline.steps.size(), kMostPages * pictures::kStepsPerTimeline);
-    for (size_t first = 0; first < steps && view.frames.size() < input.most_frames;
+    for (size_t first = 0; first < steps && view.frames.size() < most_frames;
          first += pictures::kStepsPerTimeline) {
       view.frames.push_back(
           {fmt::format("{}, warp {}, from step {}", launch.kernel, timeline.warp, first + 1),
@@ -128,11 +124,9 @@ void add_faults(const LaunchReport& launch, std::vector<View>& views) {
   for (const Finding& race : launch.findings) {
     if (race.kind != FindingKind::kRace) continue;
     if (views.size() >= kMostViews) return;
-    views.push_back({race.other,
-                     "race on " + race.place.variable,
-                     "race",
-                     kWeightOfError,
-                     {{"", pictures::draw_race(race)}}});
+    const Frame frame{"", pictures::draw_race(race)};
+    views.push_back(
+        {race.other, "race on " + race.place.variable, "race", kWeightOfError, {frame}});
   }
   for (const LineReport& line : launch.lines) {
     if (!line.divergent_branch || views.size() >= kMostViews) continue;
@@ -153,8 +147,7 @@ std::vector<const LaunchReport*> telling_launches(const std::vector<LaunchReport
                       launch.counts.instructions);
   };
   for (const LaunchReport& launch : launches) {
-    const auto same = std::ranges::find_if(
-        chosen, [&](const LaunchReport* other) { return other->kernel == launch.kernel; });
+    const auto same = std::ranges::find(chosen, launch.kernel, &LaunchReport::kernel);
     if (same == chosen.end())
       chosen.push_back(&launch);
     else if (rank(launch) > rank(**same))
@@ -165,36 +158,34 @@ std::vector<const LaunchReport*> telling_launches(const std::vector<LaunchReport
 
 }  // namespace
 
-std::vector<View> gallery_of(const GalleryInput& input) {
+std::vector<View> gallery_of(const std::vector<LaunchReport>& launches, Profile profile,
+                             const OutputMap* output_map, const std::string& source,
+                             size_t most_frames) {
   constexpr size_t kMostTimelines = 3;
-  const std::vector<const LaunchReport*> launches = telling_launches(input.launches);
+  const std::vector<const LaunchReport*> telling = telling_launches(launches);
   std::vector<View> views;
   std::vector<Requests> requests;
-  for (const LaunchReport* launch : launches) {
+  for (const LaunchReport* launch : telling) {
     add_faults(*launch, views);
     for (const LineReport& line : launch->lines) add_requests(line, requests);
   }
-  std::ranges::stable_sort(
-      requests, [](const Requests& a, const Requests& b) { return a.wasted > b.wasted; });
+  std::ranges::stable_sort(requests, std::ranges::greater(), &Requests::wasted);
   requests.resize(std::min(requests.size(), kMostViews));
   for (const Requests& group : requests) {
-    views.push_back(request_view(group, input.profile,
-                                 std::min(input.most_frames, kMostFramesInAll / requests.size())));
+    views.push_back(
+        request_view(group, profile, std::min(most_frames, kMostFramesInAll / requests.size())));
   }
   std::ranges::stable_sort(views, [](const View& a, const View& b) {
     return std::tie(a.where.file, a.where.line) < std::tie(b.where.file, b.where.line);
   });
 
-  if (input.output_map != nullptr) {
-    views.push_back({{},
-                     "wrong elements",
-                     "wrong",
-                     kWeightOfError / 2,
-                     {{"", pictures::draw_output_map(*input.output_map)}}});
+  if (output_map != nullptr) {
+    const Frame frame{"", pictures::draw_output_map(*output_map)};
+    views.push_back({{}, "wrong elements", "wrong", kWeightOfError / 2, {frame}});
   }
-  for (size_t i = 0; i < std::min(launches.size(), kMostTimelines); ++i)
-    add_timelines(*launches[i], input, views);
-  if (const auto roofline = pictures::draw_roofline(input.launches, input.profile)) {
+  for (size_t i = 0; i < std::min(telling.size(), kMostTimelines); ++i)
+    add_timelines(*telling[i], split_lines(source), most_frames, views);
+  if (const auto roofline = pictures::draw_roofline(launches, profile)) {
     views.push_back({.name = "roofline", .frames = {{"", *roofline}}});
   }
   return views;

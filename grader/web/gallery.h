@@ -1,7 +1,6 @@
 // Chooses the pictures that explain a run, and the frames to step through in each.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,14 +23,9 @@ struct View {
   size_t first_frame = 0;
 };
 
-struct GalleryInput {
-  const std::vector<LaunchReport>& launches;
-  Profile profile;
-  const OutputMap* output_map;
-  const std::string& source;  // What timelines quote.
-  size_t most_frames;         // In one view.
-};
-
-std::vector<View> gallery_of(const GalleryInput& input);
+// `source` is what timelines quote, and `most_frames` is for one view.
+std::vector<View> gallery_of(const std::vector<LaunchReport>& launches, Profile profile,
+                             const OutputMap* output_map, const std::string& source,
+                             size_t most_frames);
 
 }  // namespace grader::web

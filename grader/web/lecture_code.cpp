@@ -123,8 +123,7 @@ bool is_runnable(const CodeBlock& block) {
 
 Snippet snippet_at(const std::string& lecture, int line) {
   const std::vector<CodeBlock> blocks = markdown_outline(lecture).code_blocks;
-  auto block = std::find_if(blocks.rbegin(), blocks.rend(),
-                            [&](const CodeBlock& one) { return one.line == line; });
+  auto block = std::ranges::find(blocks.rbegin(), blocks.rend(), line, &CodeBlock::line);
   if (block == blocks.rend()) throw Error("the lecture has no code at that line");
   if (block->info != "cuda") return {block->code};
 

@@ -141,9 +141,7 @@ std::map<std::string, std::function<std::string()>> live_figure_images() {
   std::map<std::string, std::function<std::string()>> images;
   for (const LiveFigure& figure : live_figures()) {
     for (const Values& setting : settings_of(figure)) {
-      images[figure_path(figure, setting)] = [draw = figure.draw, setting] {
-        return draw(setting);
-      };
+      images[figure_path(figure, setting)] = std::bind_front(figure.draw, setting);
     }
   }
   return images;
