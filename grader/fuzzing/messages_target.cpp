@@ -31,14 +31,16 @@ struct Header {
   uint8_t op, stream, payload_bytes;
 };
 
-template <class... Parts>
-std::string bytes_of(const Parts&... parts) {
-  return (std::string(reinterpret_cast<const char*>(&parts), sizeof parts) + ...);
+template <class T>
+std::string bytes_of(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-std::string message(Op op, const std::string& payload = bytes_of(Value{}), uint8_t stream = 0) {
-  return bytes_of(Header{static_cast<uint8_t>(op), stream, static_cast<uint8_t>(payload.size())}) +
-         payload;
+template <class Head = Value>
+std::string message(Op op, const Head& head = {}, const std::string& rest = "",
+                    uint8_t stream = 0) {
+  const auto payload_bytes = static_cast<uint8_t>(sizeof head + rest.size());
+  return bytes_of(Header{static_cast<uint8_t>(op), stream, payload_bytes}) + bytes_of(head) + rest;
 }
 
 std::string as_requests(std::string_view input) {
@@ -54,37 +56,25 @@ std::string as_requests(std::string_view input) {
   return bytes;
 }
 
-// Sends the messages, and drops the replies until the end of its scope.
-class Client {
- public:
-  explicit Client(const std::string& messages) {
-    std::array<int, 2> ends{};
-    require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0, "a socket can be made");
-    server_end_ = Descriptor(ends[0]);
-    own_end_ = Descriptor(ends[1]);
-    send(own_end_.get(), messages.data(), messages.size(), MSG_DONTWAIT);
-    shutdown(own_end_.get(), SHUT_WR);
-    reader_ = std::jthread([this] {
-      std::array<char, 4096> reply{};
-      while (read(own_end_.get(), reply.data(), reply.size()) > 0) continue;
-    });
-  }
-  ~Client() { shutdown(server_end_.get(), SHUT_RDWR); }
-
-  [[nodiscard]] int server_end() const { return server_end_.get(); }
-
- private:
-  Descriptor server_end_, own_end_;
-  std::jthread reader_;
-};
-
 void run(const std::string& input) {
   static const Program program = {.modules = {{kModule, {{"k", {8}}}}}};
-  const Client client(as_requests(input));
+  std::array<int, 2> ends{};
+  require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0, "a socket can be made");
+  const Descriptor own_end(ends[1]);
+  // Drops the replies until the server's end closes, so that must be destroyed first.
+  const std::jthread reader([&] {
+    std::array<char, 4096> reply{};
+    while (read(own_end.get(), reply.data(), reply.size()) > 0) continue;
+  });
+  const Descriptor server_end(ends[0]);
+  const std::string requests = as_requests(input);
+  send(own_end.get(), requests.data(), requests.size(), MSG_DONTWAIT);
+  shutdown(own_end.get(), SHUT_WR);
+
   SimulatedDevice device({.instruction_limit = 2000});
   host::ParsedProgram code{program};
   host::Server server(
-      code, device, client.server_end(),
+      code, device, server_end.get(),
       {.limits = {.memory_bytes = 1 << 20, .instructions = 100'000, .moved_bytes = 1 << 20}});
   server.serve();
   server.finish({}, {});
@@ -100,38 +90,35 @@ std::vector<std::string> sessions(runtime::MemoryKind kind) {
   const Value event{order.create_event(true)};
 
   const Extent whole{kBytes, 1, 1};
-  const std::string allocate = message(Op::kAllocate, bytes_of(Allocation{kind, 0, kBytes}));
-  const std::string start =
-      allocate + allocate + message(Op::kFill, bytes_of(Fill{first, whole, 1, 1}));
-  const std::string kernel = message(Op::kKernel, bytes_of(Value{}) + "k");
-  const std::string launch = bytes_of(KernelLaunch{1, {1, 1, 1}, {2, 1, 1}}, first.address);
-  const Matrix matrix{first.address, 1, 2};
+  const std::string allocate = message(Op::kAllocate, Allocation{kind, 0, kBytes});
+  const std::string start = allocate + allocate + message(Op::kFill, Fill{first, whole, 1, 1});
+  const std::string kernel = message(Op::kKernel, Value{}, "k");
+  const KernelLaunch launch{1, {1, 1, 1}, {2, 1, 1}};
+  const std::string argument = bytes_of(first.address);
+  std::array<char, kBytes> upload{};
+  upload.fill('x');
+  const Matrix matrix{first.address, 1, 2}, result{second.address, 1, 2};
   return {
-      start + message(Op::kCopy, bytes_of(Copy{second, on_host, whole, Direction::kHostToDevice})) +
-          message(Op::kUpload, std::string(kBytes, 'x')) +
-          message(Op::kCopy, bytes_of(Copy{first, second, whole, Direction::kDeviceToDevice})) +
-          message(Op::kCopy, bytes_of(Copy{on_host, first, whole, Direction::kDeviceToHost})) +
-          message(Op::kDownload) + message(Op::kFree, bytes_of(Allocation{kind, first.address})),
-      start + kernel + message(Op::kAllowShared, bytes_of(Value{1, 1024})) +
-          message(Op::kOccupancy, bytes_of(Value{1, 32, 0})) + message(Op::kLaunch, launch) +
-          message(Op::kFault, bytes_of(Fault{11, first.address, 1})) + message(Op::kWaitForDevice),
-      start + kernel + message(Op::kCreateStream) + message(Op::kCreateEvent, bytes_of(Value{1})) +
-          message(Op::kLaunch, launch, stream) +
-          message(Op::kRecordEvent, bytes_of(event), stream) +
-          message(Op::kStreamWait, bytes_of(event)) + message(Op::kWaitForEvent, bytes_of(event)) +
-          message(Op::kElapsed, bytes_of(Value{event.first, event.first})) +
-          message(Op::kDestroyStream, bytes_of(Value{}), stream),
-      start +
-          message(
-              Op::kMultiplyAdd,
-              bytes_of(MultiplyAdd{matrix, matrix, matrix, {second.address, 1, 2}, 2, 2, 2, {1}})) +
-          message(Op::kVectorCall,
-                  bytes_of(VectorCall{VectorCall::Kind::kDot, matrix, matrix, 2})) +
-          message(Op::kHostFunction, bytes_of(Value{})) +
-          message(Op::kLimitHeap, bytes_of(Value{1})) +
-          message(Op::kCreateTexture, bytes_of(Texture{first, {4, 1, 1}, 2, 1, 32})) +
-          message(Op::kManagedSymbol, bytes_of(Value{}) + "g") +
-          message(Op::kRegister, bytes_of(Allocation{MemoryKind::kRegistered, 4096, kBytes})) +
+      start + message(Op::kCopy, Copy{second, on_host, whole, Direction::kHostToDevice}) +
+          message(Op::kUpload, upload) +
+          message(Op::kCopy, Copy{first, second, whole, Direction::kDeviceToDevice}) +
+          message(Op::kCopy, Copy{on_host, first, whole, Direction::kDeviceToHost}) +
+          message(Op::kDownload) + message(Op::kFree, Allocation{kind, first.address}),
+      start + kernel + message(Op::kAllowShared, Value{1, 1024}) +
+          message(Op::kOccupancy, Value{1, 32, 0}) + message(Op::kLaunch, launch, argument) +
+          message(Op::kFault, Fault{11, first.address, 1}) + message(Op::kWaitForDevice),
+      start + kernel + message(Op::kCreateStream) + message(Op::kCreateEvent, Value{1}) +
+          message(Op::kLaunch, launch, argument, stream) +
+          message(Op::kRecordEvent, event, "", stream) + message(Op::kStreamWait, event) +
+          message(Op::kWaitForEvent, event) +
+          message(Op::kElapsed, Value{event.first, event.first}) +
+          message(Op::kDestroyStream, Value{}, "", stream),
+      start + message(Op::kMultiplyAdd, MultiplyAdd{matrix, matrix, matrix, result, 2, 2, 2, {1}}) +
+          message(Op::kVectorCall, VectorCall{VectorCall::Kind::kDot, matrix, matrix, 2}) +
+          message(Op::kHostFunction) + message(Op::kLimitHeap, Value{1}) +
+          message(Op::kCreateTexture, Texture{first, {4, 1, 1}, 2, 1, 32}) +
+          message(Op::kManagedSymbol, Value{}, "g") +
+          message(Op::kRegister, Allocation{MemoryKind::kRegistered, 4096, kBytes}) +
           message(Op::kReset),
   };
 }

@@ -10,11 +10,6 @@
 namespace grader::fuzzing {
 namespace {
 
-const exam::Paper& sample_paper() {
-  static const exam::Paper paper = exam::make_paper(exam::load_bank(data_root()), "sample", 0);
-  return paper;
-}
-
 void mark(const exam::Part& part, const std::string& answer) {
   if (part.exercise) return;
   const exam::PartMark mark = exam::mark_part(part, answer);
@@ -24,7 +19,7 @@ void mark(const exam::Part& part, const std::string& answer) {
 
 // One line is tried as the answer to every part; more are read as a sheet.
 void run_answers(const std::string& input) {
-  const exam::Paper& paper = sample_paper();
+  static const exam::Paper paper = exam::make_paper(exam::load_bank(data_root()), "sample", 0);
   const std::string text = decode_text(input);
   if (text.find('\n') == std::string::npos) {
     for (const exam::Part* part : paper.parts()) mark(*part, text);

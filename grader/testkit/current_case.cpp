@@ -29,13 +29,6 @@ Dim3 dim3(Dims size) {
   return {fit(size.x), fit(size.y), fit(size.z)};
 }
 
-// A beginner's loop over the whole array does end, but is run again by every thread.
-void suggest_repeated_work(std::vector<Finding>& findings) {
-  for (Finding& finding : findings) {
-    if (finding.cause == Cause::kEndlessLoop) finding.cause = Cause::kEndlessOrRepeatedLoop;
-  }
-}
-
 HostArgument::Kind host_kind(Role role) {
   if (role == Role::kInput) return HostArgument::Kind::kInput;
   return role == Role::kInOut ? HostArgument::Kind::kInOut : HostArgument::Kind::kOutput;
@@ -161,7 +154,10 @@ void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
   if (simulator_ != nullptr) simulator_->set_instruction_limit(allowed_instructions());
   LaunchReport& report = run_.launches.emplace_back(runner.launch(launch));
   report.kernel = kernel.name;
-  suggest_repeated_work(report.findings);
+  // A beginner's loop over the whole array does end, but is run again by every thread.
+  for (Finding& finding : report.findings) {
+    if (finding.cause == Cause::kEndlessLoop) finding.cause = Cause::kEndlessOrRepeatedLoop;
+  }
   add_findings(report.findings);
   if (report.end != LaunchEnd::kCompleted) throw CaseEnded{};
   // Only now does the simulator know who wrote what.

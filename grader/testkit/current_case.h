@@ -1,8 +1,6 @@
 // The state behind testkit.h: the one case that this process is running.
 #pragma once
 
-#include <optional>
-
 #include "simulated_gpu/simulated_device.h"
 #include "testkit/array.h"
 #include "testkit/case_runner.h"

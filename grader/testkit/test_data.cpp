@@ -1,15 +1,10 @@
 // The numbers that tests are made of: random inputs, halves and reference products.
+#include "isa/float_format.h"
 #include "support/random.h"
 #include "testkit/testkit.h"
 
 namespace grader::testkit {
 namespace {
-
-constexpr int kHalfFractionBits = 10;
-constexpr int kHalfLeastExponent = -14;
-constexpr uint16_t kHalfSign = 0x8000;
-constexpr uint16_t kHalfInfinity = 0x7C00;
-constexpr uint16_t kHalfNan = 0x7FFF;
 
 template <class T, class Draw>
 std::vector<T> generate(size_t count, Draw draw) {
@@ -20,26 +15,12 @@ std::vector<T> generate(size_t count, Draw draw) {
 
 }  // namespace
 
-Half::Half(double value) : bits(kHalfNan) {
-  if (std::isnan(value)) return;
-  const double size = std::min(std::fabs(value), 65536.0);
-  const int exponent = std::max(std::ilogb(size), kHalfLeastExponent);
-  // The leading one, or a carry out of the fraction, adds to the exponent field.
-  const auto significand =
-      static_cast<int>(std::nearbyint(std::ldexp(size, kHalfFractionBits - exponent)));
-  bits = ((exponent - kHalfLeastExponent) << kHalfFractionBits) + significand;
-  if (std::signbit(value)) bits |= kHalfSign;
-}
+Half::Half(double value) : bits(isa::encode(isa::Type::kF16, value)) {}
 
+// A NaN loses its sign, which messages would show.
 Half::operator float() const {
-  const int size = bits & ~kHalfSign;
-  if (size > kHalfInfinity) return std::numeric_limits<float>::quiet_NaN();
-  const int steps = std::max((size >> kHalfFractionBits) - 1, 0);
-  const auto significand = static_cast<float>(size - (steps << kHalfFractionBits));
-  const float value = size == kHalfInfinity
-                          ? std::numeric_limits<float>::infinity()
-                          : std::ldexp(significand, steps + kHalfLeastExponent - kHalfFractionBits);
-  return (bits & kHalfSign) != 0 ? -value : value;
+  const float value = isa::half_to_float(bits);
+  return std::isnan(value) ? std::numeric_limits<float>::quiet_NaN() : value;
 }
 
 uint64_t Random::bits() { return state_ = grader::Random(state_).next(); }
