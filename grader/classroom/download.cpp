@@ -1,9 +1,6 @@
 #include "classroom/download.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <map>
@@ -19,29 +16,6 @@ namespace {
 
 constexpr int kMaxArchiveDepth = 3;
 constexpr size_t kMaxIdBytes = 80;
-constexpr const char* kInUseFile = "unpacked-class.lock";
-
-// The file gets its name only once it is locked, so that no sweep can find it free.
-Descriptor mark_in_use(const fs::path& folder) {
-  Descriptor lock(open((folder / "new").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0)
-    fs::rename(folder / "new", folder / kInUseFile);
-  return lock;
-}
-
-// A run that is stopped with Ctrl-C leaves a whole class unpacked in its scratch folder.
-void sweep_abandoned_classes(const fs::path& parent) {
-  std::error_code ignored;
-  for (const fs::path& folder : fs::directory_iterator(parent, ignored)) {
-    struct stat status {};
-    if (!folder.filename().string().starts_with("grader-") || lstat(folder.c_str(), &status) != 0 ||
-        !S_ISDIR(status.st_mode) || status.st_uid != geteuid()) {
-      continue;
-    }
-    const Descriptor lock(open((folder / kInUseFile).c_str(), O_RDWR | O_CLOEXEC));
-    if (lock && flock(lock.get(), LOCK_EX | LOCK_NB) == 0) fs::remove_all(folder, ignored);
-  }
-}
 
 class EntryOpener {
  public:
@@ -185,8 +159,6 @@ Download open_download(const fs::path& path, const fs::path& out, const IsWork& 
   if (!fs::exists(path))
     throw Error(fmt::format("there is no folder or archive {}", path.string()));
   Download download;
-  download.in_use = mark_in_use(download.unpacked->path());
-  sweep_abandoned_classes(download.unpacked->path().parent_path());
   const bool is_archive = !fs::is_directory(path);
   const fs::path folder =
       without_wrapping(is_archive ? unpack_class(path, download) : path, is_archive);

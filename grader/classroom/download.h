@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "classroom/layouts.h"
-#include "support/descriptor.h"
 
 namespace grader {
 
@@ -13,8 +12,6 @@ struct Download {
   std::vector<Student> students;  // In order of id.
   Notices notices;
   std::unique_ptr<ScratchFolder> unpacked = std::make_unique<ScratchFolder>();
-  // Locks `unpacked` against the sweep for what stopped runs have left.
-  Descriptor in_use = Descriptor();
 };
 
 // `path` is a folder or an archive. `out` is passed over if it lies inside. Throws Error only for

@@ -261,15 +261,5 @@ TEST_CASE("a copy of an exercise whose name ends in a number is still that exerc
   CHECK(matcher.exercise_named_by("transpose (2).cu")->name == "transpose");
 }
 
-TEST_CASE("what a stopped run unpacked is removed by the next, and what is in use is not") {
-  const Class plain(Files{{"ana/transpose.cu", transpose()}});
-  const Download running = plain.open();
-  Download stopped = plain.open();
-  stopped.in_use.close();
-  const Download next = plain.open();
-  CHECK(fs::exists(running.unpacked->path()));
-  CHECK_FALSE(fs::exists(stopped.unpacked->path()));
-}
-
 }  // namespace
 }  // namespace grader

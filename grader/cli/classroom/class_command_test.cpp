@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 
 #include <chrono>
 #include <nlohmann/json.hpp>
@@ -116,6 +118,23 @@ TEST_CASE_FIXTURE(Desk, "a run killed at a random moment resumes to the same mar
   }
   CHECK(grade(kSample).exit_code == 0);
   CHECK(grades() == kMarks);
+}
+
+TEST_CASE_FIXTURE(Desk,
+                  "what a stopped run unpacked is removed by the next, and what is in use is not") {
+  const fs::path stopped = folder / fmt::format("{}stopped", kScratchPrefix);
+  const fs::path running = folder / fmt::format("{}running", kScratchPrefix);
+  for (const fs::path& scratch : {stopped, running}) write_file(scratch / "class/ana/a.cu", "");
+  const Descriptor lock(open(running.c_str(), O_RDONLY | O_CLOEXEC));
+  REQUIRE(flock(lock.get(), LOCK_EX) == 0);
+  write_file(folder / "class/ana/notes.md", "");
+  Strings words = command("class", {});
+  words.insert(words.begin(), GRADER_BINARY);
+  run_process({.arguments = words,
+               .directory = folder.path(),
+               .environment = {"TMPDIR=" + folder.path().string()}});
+  CHECK(fs::exists(running));
+  CHECK_FALSE(fs::exists(stopped));
 }
 
 TEST_CASE_FIXTURE(Desk,
