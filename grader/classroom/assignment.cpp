@@ -46,8 +46,8 @@ std::vector<Item> read_items(const Setting& setting,
       place.reject(std::string("is wrong: ") + error.what());
     }
     items.back().weight = weight;
-    const auto is_same = [&](const Item& item) { return item.name == items.back().name; };
-    if (std::ranges::count_if(items, is_same) > 1) place.reject("names " + name + " twice");
+    if (std::ranges::count(items, items.back().name, &Item::name) > 1)
+      place.reject("names " + name + " twice");
   };
   if (setting.is_table()) {
     for (const std::string& name : setting.keys())
@@ -91,17 +91,16 @@ std::vector<std::string> names_of(const Student& student) {
   return {names.begin(), names.end()};
 }
 
-const LatePolicy::Extension* LatePolicy::extension_for(const Student& student) const {
+std::optional<LatePolicy::Extension> LatePolicy::extension_for(const Student& student) const {
   for (const std::string& name : names_of(student)) {
-    if (extensions.contains(name)) return &extensions.at(name);
+    if (extensions.contains(name)) return extensions.at(name);
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 int LatePolicy::days_late(const Student& student, const Moment& handed_in) const {
   if (!due) return 0;
-  const Extension extension =
-      extension_for(student) != nullptr ? *extension_for(student) : Extension();
+  const Extension extension = extension_for(student).value_or(Extension());
   const double seconds =
       static_cast<double>(seconds_after(extension.until.value_or(*due), handed_in)) -
       extension.days * kSecondsPerDay - grace_minutes * 60;
@@ -130,17 +129,14 @@ Assignment load_assignment(const fs::path& file, const Course& course) {
     assignment.items = read_items(top.at("exercises"), [&](const std::string& name) {
       return Item{course.exercise(name).name};
     });
-    std::ranges::sort(assignment.items, [&](const Item& a, const Item& b) {
-      return &course.exercise(a.name) < &course.exercise(b.name);
-    });
+    std::ranges::sort(assignment.items, {},
+                      [&](const Item& item) { return &course.exercise(item.name); });
   }
   if (top.has("papers")) {
     const exam::Bank bank = exam::load_bank(course.root);
-    for (const Item& paper : read_items(top.at("papers"), [&](const std::string& name) {
-           return Item{bank.paper(name).name, true};
-         })) {
+    const auto look_up = [&](const std::string& name) { return Item{bank.paper(name).name, true}; };
+    for (const Item& paper : read_items(top.at("papers"), look_up))
       assignment.items.push_back(paper);
-    }
   }
   if (assignment.items.empty()) top.reject("needs 'exercises' or 'papers'");
   if (top.has("seed")) assignment.seed = read_seed(top.at("seed"));

@@ -27,7 +27,7 @@ struct LatePolicy {
   double grace_minutes = 0;
   std::map<std::string, Extension> extensions;  // By any of a student's names, in lower case.
 
-  const Extension* extension_for(const Student& student) const;
+  std::optional<Extension> extension_for(const Student& student) const;
   // A day begun counts whole.
   int days_late(const Student& student, const Moment& handed_in) const;
   double penalty_percent(int days) const;

@@ -51,7 +51,7 @@ void write_class_json(const fs::path& file, const ClassRecord& record, const Mar
     write("{\"format\":1,\"students\":[");
     for (size_t i = 0; i < record.students.size(); ++i) {
       const StudentRecord& student = record.students[i];
-      const MarksRow row = marks.row(i);
+      const MarksRow row = marks.row(student);
       OrderedJson json = {{"id", student.who.id},
                           {"total", value_of(row.total)},
                           {"results", OrderedJson::array()}};

@@ -17,10 +17,13 @@ namespace {
 constexpr int kMaxArchiveDepth = 3;
 constexpr size_t kMaxIdBytes = 80;
 
-class EntryOpener {
- public:
-  EntryOpener(Student& student, fs::path scratch, Notices& notices)
-      : student_(student), scratch_(std::move(scratch)), notices_(notices) {}
+struct EntryOpener {
+  Student& student;
+  const fs::path& scratch;
+  Notices& notices;
+  UnpackBudget budget = kStudentBudget;
+  int archives = 0;
+  int reports = 0;
 
   void open(const HandedFile& entry, int depth) {
     try {
@@ -35,14 +38,13 @@ class EntryOpener {
       } else if (has_archive_name(entry.name)) {
         open_archive(entry, depth);
       } else {
-        student_.files.push_back(entry);
+        student.files.push_back(entry);
       }
     } catch (const fs::filesystem_error& error) {
       report(entry, fmt::format("cannot be read ({})", error.code().message()));
     }
   }
 
- private:
   void open_folder(const HandedFile& parent, const fs::path& folder, int depth) {
     if (fs::exists(folder / "build.ninja") && fs::exists(folder / "meson-private")) return;
     for (const fs::path& path : entries_of(folder)) {
@@ -54,43 +56,34 @@ class EntryOpener {
   }
 
   void open_archive(const HandedFile& entry, int depth) {
-    if (!student_.refusal.empty()) return;
-    const fs::path folder = scratch_ / std::to_string(archives_++);
+    if (!student.refusal.empty()) return;
+    const fs::path folder = scratch / std::to_string(archives++);
     try {
       if (depth == kMaxArchiveDepth) throw DamagedArchive("lies inside too many other archives");
-      for (const std::string& line : unpack(entry.path, folder, budget_))
+      for (const std::string& line : unpack(entry.path, folder, budget))
         report(entry, "holds an entry that was refused: " + line);
       open_folder(entry, folder, depth + 1);
     } catch (const DamagedArchive& error) {
       report(entry, error.what());
     } catch (const OverBudget& error) {
-      student_.refusal =
+      student.refusal =
           fmt::format("'{}' {} ({} and {} for each student)", entry.name, error.what(),
                       byte_size(kStudentBudget.bytes), counted(kStudentBudget.entries, "file"));
-      notices_.push_back({student_.id, "", student_.refusal});
+      notices.push_back({student.id, "", student.refusal});
       fs::remove_all(folder);
     }
   }
 
   void report(const HandedFile& entry, const std::string& text) {
     constexpr int kMostReports = 20;
-    if (++reports_ > kMostReports) return;
-    notices_.push_back(
-        {student_.id, "",
-         fmt::format("'{}' {}", entry.name.empty() ? student_.id : entry.name, text)});
+    if (++reports > kMostReports) return;
+    notices.push_back({student.id, "",
+                       fmt::format("'{}' {}", entry.name.empty() ? student.id : entry.name, text)});
   }
-
-  Student& student_;
-  const fs::path scratch_;
-  Notices& notices_;
-  UnpackBudget budget_ = kStudentBudget;
-  int archives_ = 0;
-  int reports_ = 0;
 };
 
 bool looks_like_one_students_work(const fs::path& folder) {
-  const std::vector<fs::path> entries = entries_of(folder);
-  return std::ranges::any_of(entries, [](const fs::path& entry) {
+  return std::ranges::any_of(entries_of(folder), [](const fs::path& entry) {
     return entry.extension() == ".cu" || entry.filename() == "work" ||
            entry.filename() == "exercises";
   });
@@ -145,13 +138,13 @@ void settle_ids(std::vector<Student>& students) {
     for (int n = 2; !taken.insert(student.id).second; ++n)
       student.id = fmt::format("{} ({})", wanted, n);
   }
-  std::ranges::sort(students, [](auto& a, auto& b) { return a.id < b.id; });
+  std::ranges::sort(students, {}, &Student::id);
 }
 
 }  // namespace
 
 void open_entries(Student& student, const fs::path& scratch, Notices& notices) {
-  EntryOpener opener(student, scratch, notices);
+  EntryOpener opener = {student, scratch, notices};
   for (const HandedFile& entry : std::exchange(student.files, {})) opener.open(entry, 0);
 }
 

@@ -121,26 +121,24 @@ std::optional<double> Gradebook::maximum(const Target& target, const CsvRow& row
   return most > 0 ? most : std::nullopt;
 }
 
-// Moodle reads a dot in every language. Elsewhere, semicolons mean that decimals take commas.
-std::string Gradebook::spelled(double mark) const {
-  const bool takes_commas = roster_.table.separator == ';' && roster_.system != Layout::kMoodle;
-  return replace_all(exam::points_text(mark), ".", takes_commas ? "," : ".");
-}
-
 std::string Gradebook::filled(const ClassRecord& record, const MarksTable& marks,
                               Notices& notices) const {
-  const auto found = pair_with_roster(roster_, record.people(), record.layout, notices);
+  std::vector<Student> students;
+  for (const StudentRecord& student : record.students) students.push_back(student.who);
+  const auto found = pair_with_roster(roster_, students, record.layout, notices);
   for (const std::string& item : without_column_)
     notices.push_back({"", item, "has no column of its own in the gradebook, and is left out"});
   std::vector<Target> targets = targets_;
-  std::ranges::sort(targets, [](auto& a, auto& b) { return a.column < b.column; });
-  std::set<size_t> placed;
+  std::ranges::sort(targets, {}, &Target::column);
+  // Moodle reads a dot in every language. Elsewhere, semicolons mean that decimals take commas.
+  const bool takes_commas = roster_.table.separator == ';' && roster_.system != Layout::kMoodle;
+  std::set<const StudentRecord*> placed;
   std::string text;
   size_t copied = 0;
   for (size_t i = 0; i < found.size(); ++i) {
     if (!found[i]) continue;
-    const size_t student = *found[i];
-    placed.insert(student);
+    const StudentRecord& student = record.students[*found[i]];
+    placed.insert(&student);
     const CsvRow& row = roster_.table.rows[roster_.people[i].row];
     const MarksRow marked = marks.row(student);
     size_t cells = row.cells.size();
@@ -149,18 +147,19 @@ std::string Gradebook::filled(const ClassRecord& record, const MarksTable& marks
       const double out_of = target.item ? marks.out_of(*target.item) : marks.total_out_of();
       if (!mark.value || marked.is_absent || out_of <= 0 || lower_case(row[target.column]) == "ex")
         continue;
-      if (!maximum(target, row)) {
+      const std::optional<double> most = maximum(target, row);
+      if (!most) {
         notices.push_back(
             {"", "",
              fmt::format("the gradebook states no maximum for '{}', so its marks are out of {}",
                          roster_.headings()[target.column], exam::points_text(out_of))});
       }
-      const std::string value =
-          spelled(*mark.value * maximum(target, row).value_or(out_of) / out_of);
+      std::string value = exam::points_text(*mark.value * most.value_or(out_of) / out_of);
+      if (takes_commas) value = replace_all(value, ".", ",");
       const std::optional<double> before = exam::parse_points(row[target.column]);
       if (before && before != exam::parse_points(value)) {
         notices.push_back(
-            {record.students[student].who.id, "",
+            {student.who.id, "",
              fmt::format("had {} in the gradebook, which becomes {}", row[target.column], value)});
       }
       const size_t row_end = row.cells.back().end;
@@ -172,10 +171,10 @@ std::string Gradebook::filled(const ClassRecord& record, const MarksTable& marks
       copied = cell.end;
     }
   }
-  for (size_t student = 0; student < record.students.size(); ++student) {
-    if (!placed.contains(student) && !marks.row(student).is_absent) {
-      notices.push_back({record.students[student].who.id, "",
-                         "has no row in the gradebook; enter the mark by hand"});
+  for (const StudentRecord& student : record.students) {
+    if (!placed.contains(&student) && !marks.row(student).is_absent) {
+      notices.push_back(
+          {student.who.id, "", "has no row in the gradebook; enter the mark by hand"});
     }
   }
   return from_utf8(text + roster_.text.substr(copied), roster_.encoding);

@@ -25,7 +25,6 @@ class Gradebook {
   };
 
   std::optional<double> maximum(const Target& target, const CsvRow& row) const;
-  std::string spelled(double mark) const;
 
   Roster roster_;
   std::vector<Target> targets_;

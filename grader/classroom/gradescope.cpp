@@ -60,24 +60,20 @@ Student read_student(const fs::path& root) {
   return student;
 }
 
-// Gradescope needs a score to show feedback. Where only the student's file names are at fault,
-// they must see why, and can hand in again.
-std::optional<double> score_of(const ClassRecord& record, const MarksTable& marks, size_t item) {
-  const Mark mark = marks.row(0).marks[item];
-  if (mark.value) return *mark.value * marks.weight(item) / marks.out_of(item);
-  if (record.students[0].entries.at(record.items[item].name).file.empty()) return 0;
-  return std::nullopt;
-}
-
-Json test_of(const ClassRecord& record, const MarksTable& marks, size_t item,
-             const OutcomeStore& store) {
-  const Mark mark = marks.row(0).marks[item];
-  const std::optional<double> score = score_of(record, marks, item);
+// Returns the item's score, if it has one.
+std::optional<double> add_test(Json& tests, const ClassRecord& record, const MarksTable& marks,
+                               size_t item, const OutcomeStore& store) {
+  const StudentRecord& student = record.students[0];
+  const Mark mark = marks.row(student).marks[item];
   const std::string& name = record.items[item].name;
-  const std::map<std::string, Entry>& entries = record.students[0].entries;
+  std::optional<double> score;
+  if (mark.value) score = *mark.value * marks.weight(item) / marks.out_of(item);
+  // Gradescope needs a score to show feedback. Where only the student's file names are at fault,
+  // they must see why, and can hand in again.
+  if (!score && student.entries.at(name).file.empty()) score = 0;
   std::string output = fmt::format("No file was found for this exercise. Name it {}.cu.\n", name);
-  if (entries.contains(name)) {
-    output = store.load(entries.at(name).key).value_or(Outcome()).feedback;
+  if (student.entries.contains(name)) {
+    output = store.load(student.entries.at(name).key).value_or(Outcome()).feedback;
     if (score) output += mark.note;
   }
   Json test = {{"name", name},
@@ -86,7 +82,8 @@ Json test_of(const ClassRecord& record, const MarksTable& marks, size_t item,
                {"output_format", "text"},
                {"status", mark.value == marks.out_of(item) ? "passed" : "failed"}};
   if (score) test["score"] = Json::parse(exam::points_text(*score));
-  return test;
+  tests.push_back(test);
+  return score;
 }
 
 }  // namespace
@@ -119,8 +116,7 @@ bool grade_for_gradescope(const fs::path& root, int jobs) {
   Json results = {{"output_format", "text"}, {"stdout_visibility", "hidden"}};
   std::optional<double> total = 0;
   for (size_t item = 0; item < record.items.size(); ++item) {
-    results["tests"].push_back(test_of(record, marks, item, OutcomeStore(out.path())));
-    const std::optional<double> score = score_of(record, marks, item);
+    const auto score = add_test(results["tests"], record, marks, item, OutcomeStore(out.path()));
     total = total && score ? std::optional(*total + *score) : std::nullopt;
   }
   std::string output;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstring>
 #include <fstream>
@@ -38,11 +37,10 @@ std::set<std::string> copies_of(const Course& course, const Student& student) {
 
 // `name` is relative to a copy of the course. A handout's answer sheets are there to be filled in.
 bool came_with_course(const std::string& name) {
-  constexpr std::array kFolders = {"solutions/", "grader/", "tools/",
-                                   "lectures/",  "docs/",   "exams/"};
+  static const std::set<std::string> folders = {"solutions/", "grader/", "tools/",
+                                                "lectures/",  "docs/",   "exams/"};
   if (fs::path(name).parent_path() == "exams" && name.ends_with(".txt")) return false;
-  return std::ranges::any_of(kFolders,
-                             [&](const char* folder) { return name.starts_with(folder); });
+  return folders.contains(name.substr(0, name.find('/') + 1));
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ void apply_late_policy(const LatePolicy& policy, const Student& student, const H
   if (const std::optional<Moment> time = file.time ? file.time : last_commit(student, file)) {
     entry.days_late = policy.days_late(student, *time);
   } else if (file.marked_late) {
-    const bool is_extended = policy.extension_for(student) != nullptr;
+    const bool is_extended = policy.extension_for(student).has_value();
     entry.days_late = is_extended ? 0 : 1;
     notices.push_back({student.id, "",
                        std::string("is marked late with no time, and was taken to be ") +

@@ -185,10 +185,8 @@ std::string_view name_of(Layout layout) {
 }
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
-  std::vector<fs::path> entries;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (!is_clutter(entry.path().filename())) entries.push_back(entry);
-  }
+  std::vector<fs::path> entries(fs::directory_iterator(folder), {});
+  std::erase_if(entries, [](const fs::path& entry) { return is_clutter(entry.filename()); });
   std::ranges::sort(entries, [](auto& a, auto& b) { return a.native() < b.native(); });
   return entries;
 }

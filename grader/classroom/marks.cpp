@@ -98,19 +98,18 @@ void MarksTable::apply_override(Mark& mark, const std::string& student,
   if (!found->second.comment.empty()) mark.note += ": " + found->second.comment;
 }
 
-MarksRow MarksTable::row(size_t student) const {
-  const StudentRecord& one = record_.students[student];
+MarksRow MarksTable::row(const StudentRecord& student) const {
   MarksRow row = {.total = {0, Status::kPassed}, .is_absent = true};
   for (size_t i = 0; i < record_.items.size(); ++i) {
     const Item& item = record_.items[i];
-    Mark mark = item.is_paper ? paper_mark(one, item.name) : exercise_mark(one, item.name);
-    apply_override(mark, one.who.id, item.name);
+    Mark mark = item.is_paper ? paper_mark(student, item.name) : exercise_mark(student, item.name);
+    apply_override(mark, student.who.id, item.name);
     row.is_absent = row.is_absent && mark.status == Status::kMissing && mark.note.empty();
     if (!mark.value) row.total.value.reset();
     if (row.total.value && out_of(i) > 0) *row.total.value += *mark.value * weight(i) / out_of(i);
     row.marks.push_back(std::move(mark));
   }
-  apply_override(row.total, one.who.id, kTotal);
+  apply_override(row.total, student.who.id, kTotal);
   row.is_absent = row.is_absent && row.total.note.empty();
   return row;
 }

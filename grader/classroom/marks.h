@@ -24,7 +24,7 @@ class MarksTable {
   // Reads the outcomes and the papers' totals in `out`. `record` must outlive the table.
   MarksTable(const ClassRecord& record, const fs::path& out, Overrides overrides);
 
-  MarksRow row(size_t student) const;
+  MarksRow row(const StudentRecord& student) const;
   const Verdict& verdict(const Entry& entry) const { return verdicts_.at(entry.key); }
   double out_of(size_t item) const;
   double weight(size_t item) const;

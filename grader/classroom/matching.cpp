@@ -31,26 +31,7 @@ std::string code_of(const HandedFile& file) {
   return code;
 }
 
-std::string quoted_list(const std::vector<std::string>& names) {
-  return "'" + join(names, "', '") + "'";
-}
-
-}  // namespace
-
-std::set<std::string> defined_functions(std::string_view source) {
-  const std::vector<std::string_view> code = cpp_code(source);
-  std::set<std::string> names;
-  std::vector<std::string_view> before_open;
-  for (size_t i = 1; i + 1 < code.size(); ++i) {
-    if (code[i] == "(") before_open.push_back(code[i - 1]);
-    if (code[i] != ")" || before_open.empty()) continue;
-    if (code[i + 1] == "{") names.emplace(before_open.back());
-    before_open.pop_back();
-  }
-  return names;
-}
-
-struct Matcher::Candidate {
+struct Candidate {
   const HandedFile* file;
   std::string text;  // Bare.
   bool is_skeleton = false;
@@ -63,55 +44,28 @@ struct Matcher::Candidate {
   }
 };
 
-Matcher::Matcher(const Course& course, std::vector<const Exercise*> assigned)
-    : course_(course), assigned_(std::move(assigned)) {
-  for (const Exercise& exercise : course.exercises) {
-    by_plain_name_[letters_and_digits(exercise.name)] = &exercise;
-  }
-  for (const Exercise* exercise : assigned_)
-    skeletons_[exercise] = bare_text(read_file(exercise->skeleton()));
-}
+using Candidates = std::map<const Exercise*, std::vector<Candidate>>;
 
-const Exercise* Matcher::exercise_named_by(const std::string& file_name) const {
-  const PlainName name = plain_name(file_name);
-  std::vector<std::string> stems = name.numbered_stems;
-  stems.insert(stems.end(), {name.stem, letters_and_digits(fs::path(file_name).stem())});
-  for (const std::string& stem : stems) {
-    if (by_plain_name_.contains(stem)) return by_plain_name_.at(stem);
-  }
-  return nullptr;
-}
-
-bool Matcher::is_skeleton(const Exercise& exercise, const std::string& text) const {
-  return skeletons_.at(&exercise) == text;
-}
-
-std::vector<const Exercise*> Matcher::exercises_defined_in(const std::string& text) const {
-  const std::set<std::string> defined = defined_functions(text);
-  std::vector<const Exercise*> found;
-  for (const Exercise* exercise : assigned_) {
-    const auto is_defined = [&](const Signature& one) {
-      return defined.contains(split(one.name, '<')[0]);
-    };
-    if (std::ranges::all_of(exercise->signatures, is_defined)) found.push_back(exercise);
-  }
-  return found;
-}
-
-void Matcher::match_by_kernel(const HandedFile& file, const Candidates& named, Candidates& found,
-                              Notices& notices) const {
+void match_by_kernel(const HandedFile& file,
+                     const std::map<const Exercise*, std::string>& skeletons,
+                     const Candidates& named, Candidates& found, Notices& notices) {
   const std::string text = clean_source(read_submission(file));
-  const std::vector<const Exercise*> possible = exercises_defined_in(text);
-  if (possible.empty() && (is_cuda_by_name(file.name) || text.find("__global__") != kNowhere)) {
+  const std::set<std::string> defined = defined_functions(text);
+  const auto is_defined = [&](const Signature& one) {
+    return defined.contains(split(one.name, '<')[0]);
+  };
+  // Several exercises may ask for a kernel of the same name.
+  std::map<std::string, std::vector<const Exercise*>> by_kernel;
+  for (const auto& [exercise, skeleton] : skeletons) {
+    if (std::ranges::all_of(exercise->signatures, is_defined))
+      by_kernel[exercise->signatures.front().name].push_back(exercise);
+  }
+  if (by_kernel.empty() && (is_cuda_by_name(file.name) || text.find("__global__") != kNowhere)) {
     notices.push_back(
         {"", "",
          fmt::format("'{}' matches no assigned exercise by its name or its kernels", file.name)});
   }
 
-  // Several exercises may ask for a kernel of the same name.
-  std::map<std::string, std::vector<const Exercise*>> by_kernel;
-  for (const Exercise* exercise : possible)
-    by_kernel[exercise->signatures.front().name].push_back(exercise);
   for (auto& group : by_kernel) {
     std::vector<const Exercise*>& rivals = group.second;
     const auto prefer = [&](auto is_better) {
@@ -127,19 +81,19 @@ void Matcher::match_by_kernel(const HandedFile& file, const Candidates& named, C
     std::vector<std::string> names;
     for (const Exercise* exercise : rivals) names.push_back(exercise->name);
     for (const Exercise* exercise : rivals) {
-      Candidate candidate = {&file, bare_text(text), is_skeleton(*exercise, bare_text(text))};
+      Candidate candidate = {&file, bare_text(text), skeletons.at(exercise) == bare_text(text)};
       if (rivals.size() > 1)
         candidate.problem =
-            fmt::format("'{}' could be any of {}; rename it", file.name, quoted_list(names));
+            fmt::format("'{}' could be any of '{}'; rename it", file.name, join(names, "', '"));
       found[exercise].push_back(std::move(candidate));
     }
   }
 }
 
 // A file with the right name gives way only to a later attempt, or if it is still the skeleton.
-std::vector<Matcher::Candidate> Matcher::contenders(const std::vector<Candidate>& named,
-                                                    const std::vector<Candidate>& by_kernel,
-                                                    Notices& notices, const std::string& exercise) {
+std::vector<Candidate> contenders(const std::vector<Candidate>& named,
+                                  const std::vector<Candidate>& by_kernel, Notices& notices,
+                                  const std::string& exercise) {
   std::vector<Candidate> all = named;
   for (const Candidate& other : by_kernel) {
     const auto came_with_it = [&](const Candidate& one) {
@@ -159,14 +113,11 @@ std::vector<Matcher::Candidate> Matcher::contenders(const std::vector<Candidate>
   return all;
 }
 
-Match Matcher::choose(std::vector<Candidate> candidates, Notices& notices,
-                      const std::string& exercise) {
+Match choose(std::vector<Candidate> candidates, Notices& notices, const std::string& exercise) {
   // The shallowest, as it was when the student checked their own work.
-  const auto depth = [](const Candidate& one) {
-    return std::count(one.file->name.begin(), one.file->name.end(), '/');
-  };
-  const auto order = [&](const Candidate& one) {
-    return std::tuple(one.standing(), -depth(one), plain_name(one.file->name).copy);
+  const auto order = [](const Candidate& one) {
+    const auto depth = std::ranges::count(one.file->name, '/');
+    return std::tuple(one.standing(), -depth, plain_name(one.file->name).copy);
   };
   std::ranges::stable_sort(candidates, [&](auto& a, auto& b) { return order(a) > order(b); });
   const Candidate& best = candidates.front();
@@ -192,6 +143,40 @@ Match Matcher::choose(std::vector<Candidate> candidates, Notices& notices,
   return {chosen};
 }
 
+}  // namespace
+
+std::set<std::string> defined_functions(std::string_view source) {
+  const std::vector<std::string_view> code = cpp_code(source);
+  std::set<std::string> names;
+  std::vector<std::string_view> before_open;
+  for (size_t i = 1; i + 1 < code.size(); ++i) {
+    if (code[i] == "(") before_open.push_back(code[i - 1]);
+    if (code[i] != ")" || before_open.empty()) continue;
+    if (code[i + 1] == "{") names.emplace(before_open.back());
+    before_open.pop_back();
+  }
+  return names;
+}
+
+Matcher::Matcher(const Course& course, const std::vector<const Exercise*>& assigned)
+    : course_(course) {
+  for (const Exercise& exercise : course.exercises) {
+    by_plain_name_[letters_and_digits(exercise.name)] = &exercise;
+  }
+  for (const Exercise* exercise : assigned)
+    skeletons_[exercise] = bare_text(read_file(exercise->skeleton()));
+}
+
+const Exercise* Matcher::exercise_named_by(const std::string& file_name) const {
+  const PlainName name = plain_name(file_name);
+  std::vector<std::string> stems = name.numbered_stems;
+  stems.insert(stems.end(), {name.stem, letters_and_digits(fs::path(file_name).stem())});
+  for (const std::string& stem : stems) {
+    if (by_plain_name_.contains(stem)) return by_plain_name_.at(stem);
+  }
+  return nullptr;
+}
+
 std::map<std::string, Match> Matcher::match(const Student& student, Notices& notices) const {
   Notices own_notices;
   Candidates named;
@@ -207,7 +192,7 @@ std::map<std::string, Match> Matcher::match(const Student& student, Notices& not
     } catch (const Error& error) {
       candidate.problem = error.what();
     }
-    candidate.is_skeleton = is_skeleton(*exercise, candidate.text);
+    candidate.is_skeleton = skeletons_.at(exercise) == candidate.text;
     // "transpose.txt" may be notes, and "transpose" a program.
     const bool is_code =
         is_cuda_by_name(file->name) || candidate.text.find("__global__") != kNowhere;
@@ -218,14 +203,14 @@ std::map<std::string, Match> Matcher::match(const Student& student, Notices& not
   Candidates by_kernel;
   for (const HandedFile* file : unnamed) {
     try {
-      match_by_kernel(*file, named, by_kernel, own_notices);
+      match_by_kernel(*file, skeletons_, named, by_kernel, own_notices);
     } catch (const Error& error) {
       own_notices.push_back({"", "", error.what()});
     }
   }
 
   std::map<std::string, Match> matches;
-  for (const Exercise* exercise : assigned_) {
+  for (const auto& [exercise, skeleton] : skeletons_) {
     std::vector<Candidate> candidates =
         contenders(named[exercise], by_kernel[exercise], own_notices, exercise->name);
     if (!candidates.empty())

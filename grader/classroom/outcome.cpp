@@ -33,8 +33,7 @@ std::vector<Mistake> mistakes_in(const Course& course, const ExerciseResult& res
   if (result.status == Status::kNotGraded) return mistakes;
   for (const Finding& finding : result.findings) {
     const std::string text(name_of(finding.kind));
-    const bool is_new =
-        std::ranges::none_of(mistakes, [&](const Mistake& one) { return one.text == text; });
+    const bool is_new = std::ranges::count(mistakes, text, &Mistake::text) == 0;
     if (finding.severity == Severity::kError && is_new)
       mistakes.push_back({text, {lecture_for(course, exercise, finding.kind)}});
   }
@@ -77,8 +76,7 @@ Outcome outcome_of(const Course& course, const ExerciseResult& result, const std
     if (one.status == Status::kPassed) ++verdict.cases_passed;
   }
   if (result.status == Status::kNotGraded) {
-    const auto error = std::ranges::find_if(
-        result.findings, [](const Finding& one) { return one.severity == Severity::kError; });
+    const auto error = std::ranges::find(result.findings, Severity::kError, &Finding::severity);
     verdict.cause = result.message.empty() && error != result.findings.end() ? describe(*error)
                                                                              : result.message;
   }

@@ -12,7 +12,6 @@
 namespace grader {
 namespace {
 
-using Strings = std::vector<std::string>;
 using Cells = std::map<std::pair<std::string, std::string>, std::string>;  // By student and item.
 
 constexpr const char* kOverridesFile = "overrides.csv";
@@ -20,7 +19,7 @@ constexpr const char* kGradesFile = "grades.csv";
 // What we last wrote, and what we were about to write if a run was killed just then.
 constexpr const char* kLastWritten = "records/grades-written.csv";
 constexpr const char* kBeingWritten = "records/grades-writing.csv";
-const Strings kHeadings = {"student", "item", "mark", "comment"};
+const std::vector<std::string> kHeadings = {"student", "item", "mark", "comment"};
 
 // From the row headed "student" down.
 Csv read_sheet(const fs::path& file) try {
@@ -129,9 +128,7 @@ Overrides load_overrides(const fs::path& out, const ClassRecord& record, Notices
     std::set<std::string> ids = called[exam::id_key(row[0])];
     if (ids.contains(row[0])) ids = {row[0]};
     const std::string item = lower_case(row[1]);
-    const bool is_item = item == kTotal || std::ranges::any_of(record.items, [&](const Item& one) {
-                           return one.name == item;
-                         });
+    const bool is_item = item == kTotal || std::ranges::count(record.items, item, &Item::name) > 0;
     if (ids.size() == 1 && is_item) {
       overrides[{*ids.begin(), item}] = {*mark, row[3]};
     } else {

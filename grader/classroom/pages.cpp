@@ -84,7 +84,7 @@ Html spread_row(const std::string& name, std::vector<double> values, double out_
 Html spread_section(const ClassRecord& record, const MarksTable& marks) {
   std::vector<std::vector<double>> values(record.items.size());
   std::vector<double> totals;
-  for (size_t student = 0; student < record.students.size(); ++student) {
+  for (const StudentRecord& student : record.students) {
     const MarksRow row = marks.row(student);
     for (size_t i = 0; i < values.size(); ++i) {
       if (row.marks[i].value && row.marks[i].status != Status::kMissing)
@@ -145,9 +145,9 @@ Html marks_section(const ClassRecord& record, const MarksTable& marks) {
   const std::vector<size_t> items = items_in_use(record, marks);
   Html headings, rows;
   for (const size_t item : items) headings += html("<th>{}", record.items[item].name);
-  for (size_t student = 0; student < record.students.size(); ++student) {
+  for (const StudentRecord& student : record.students) {
     const MarksRow row = marks.row(student);
-    const std::string& id = record.students[student].who.id;
+    const std::string& id = student.who.id;
     rows += html(R"(<tr><td><a href="{}">{}</a>)", address_of(student_page_path(id)), id);
     for (const size_t item : items) {
       const Mark& mark = row.marks[item];
@@ -171,7 +171,7 @@ fs::path student_page_path(const std::string& id) {
 std::vector<size_t> items_in_use(const ClassRecord& record, const MarksTable& marks) {
   constexpr size_t kAlwaysShown = 12;
   std::vector<bool> used(record.items.size(), record.items.size() <= kAlwaysShown);
-  for (size_t student = 0; student < record.students.size(); ++student) {
+  for (const StudentRecord& student : record.students) {
     const MarksRow row = marks.row(student);
     for (size_t i = 0; i < used.size(); ++i)
       used[i] = used[i] || row.marks[i].status != Status::kMissing || row.marks[i].value != 0;
@@ -183,9 +183,8 @@ std::vector<size_t> items_in_use(const ClassRecord& record, const MarksTable& ma
   return items;
 }
 
-std::string student_page(const ClassRecord& record, const MarksTable& marks, size_t student,
-                         const OutcomeStore& store) {
-  const StudentRecord& one = record.students[student];
+std::string student_page(const ClassRecord& record, const MarksTable& marks,
+                         const StudentRecord& student, const OutcomeStore& store) {
   const MarksRow row = marks.row(student);
   Html rows, details;
   std::vector<std::string> missing;
@@ -200,8 +199,8 @@ std::string student_page(const ClassRecord& record, const MarksTable& marks, siz
     const std::string note = mark.value ? mark.note : "awaits your instructor";
     rows += html("<tr><td>{}<td>{}<td>{}<td>{}<td>{}\n", item.name, shown(mark),
                  exam::points_text(marks.out_of(i)), exam::points_text(marks.weight(i)), note);
-    const auto entry = one.entries.find(item.name);
-    if (item.is_paper || entry == one.entries.end()) continue;
+    const auto entry = student.entries.find(item.name);
+    if (item.is_paper || entry == student.entries.end()) continue;
     const Outcome outcome = store.load(entry->second.key).value_or(Outcome());
     details += html("<h2>{}</h2>\n<pre>{}</pre>\n{}", item.name, outcome.feedback,
                     Html::trusted(outcome.figures));
@@ -218,7 +217,7 @@ std::string student_page(const ClassRecord& record, const MarksTable& marks, siz
            rows, shown(row.total), exam::points_text(marks.total_out_of()), row.total.note,
            html_around("<p>No file was found for: {}.</p>", join(missing, ", ")), details,
            record.grader, record.toolkit);
-  return page((record.title.empty() ? "Feedback" : record.title) + ": " + one.who.id, body);
+  return page((record.title.empty() ? "Feedback" : record.title) + ": " + student.who.id, body);
 }
 
 std::string class_page(const ClassRecord& record, const MarksTable& marks, const Notices& problems,

@@ -9,8 +9,8 @@ namespace grader {
 std::vector<size_t> items_in_use(const ClassRecord& record, const MarksTable& marks);
 
 // Names no seed, no hidden test and no other student.
-std::string student_page(const ClassRecord& record, const MarksTable& marks, size_t student,
-                         const OutcomeStore& store);
+std::string student_page(const ClassRecord& record, const MarksTable& marks,
+                         const StudentRecord& student, const OutcomeStore& store);
 
 std::string class_page(const ClassRecord& record, const MarksTable& marks, const Notices& problems,
                        const Course& course, const fs::path& out);

@@ -74,8 +74,7 @@ void mark_papers(const Course& course, const Assignment& assignment,
 void keep_earlier_items(const ClassRecord& earlier, ClassRecord& record) {
   ClassRecord both = earlier;
   for (const Item& item : record.items) {
-    if (std::ranges::none_of(both.items, [&](const Item& one) { return one.name == item.name; }))
-      both.items.push_back(item);
+    if (std::ranges::count(both.items, item.name, &Item::name) == 0) both.items.push_back(item);
     std::erase_if(both.problems, [&](const Notice& notice) { return notice.item == item.name; });
   }
   both.problems.insert(both.problems.end(), record.problems.begin(), record.problems.end());

@@ -26,9 +26,9 @@ std::string grades_csv(const ClassRecord& record, const MarksTable& marks) {
   for (const Item& item : record.items) cells.push_back(item.name);
   cells.emplace_back(kTotal);
   std::string csv = csv_line(cells);
-  for (size_t student = 0; student < record.students.size(); ++student) {
+  for (const StudentRecord& student : record.students) {
     const MarksRow row = marks.row(student);
-    cells = {record.students[student].who.id};
+    cells = {student.who.id};
     for (const Mark& mark : row.marks) cells.push_back(cell(mark));
     cells.push_back(cell(row.total));
     csv += csv_line(cells);
@@ -39,20 +39,19 @@ std::string grades_csv(const ClassRecord& record, const MarksTable& marks) {
 // Returns whether every exercise has a mark. A paper that awaits a person is no fault.
 bool list_unmarked(const ClassRecord& record, const MarksTable& marks, Notices& problems) {
   bool all_graded = true;
-  for (size_t student = 0; student < record.students.size(); ++student) {
+  for (const StudentRecord& student : record.students) {
     const MarksRow row = marks.row(student);
-    const StudentRecord& one = record.students[student];
     if (row.is_absent) {
-      problems.push_back({one.who.id, "",
-                          one.only_on_roster ? "is on the roster, and handed in nothing"
-                                             : "handed in nothing that could be graded"});
+      problems.push_back({student.who.id, "",
+                          student.only_on_roster ? "is on the roster, and handed in nothing"
+                                                 : "handed in nothing that could be graded"});
     }
     for (size_t i = 0; i < row.marks.size(); ++i) {
       const Item& item = record.items[i];
       if (row.marks[i].value > marks.out_of(i))
-        problems.push_back({one.who.id, item.name, "has a mark above the maximum"});
+        problems.push_back({student.who.id, item.name, "has a mark above the maximum"});
       if (row.marks[i].value) continue;
-      problems.push_back({one.who.id, item.name, "has no mark: " + row.marks[i].note});
+      problems.push_back({student.who.id, item.name, "has no mark: " + row.marks[i].note});
       all_graded = all_graded && item.is_paper;
     }
   }
@@ -63,8 +62,8 @@ void write_student_pages(const ClassRecord& record, const MarksTable& marks, con
   const OutcomeStore store(out);
   std::set<std::string> current;
   fs::create_directories(out / "students");
-  for (size_t student = 0; student < record.students.size(); ++student) {
-    const fs::path page = out / student_page_path(record.students[student].who.id);
+  for (const StudentRecord& student : record.students) {
+    const fs::path page = out / student_page_path(student.who.id);
     write_file(page, student_page(record, marks, student, store));
     current.insert(page);
   }
@@ -78,9 +77,9 @@ std::string marks_table(const ClassRecord& record, const MarksTable& marks) {
   std::vector<Strings> rows = {{"student"}};
   for (const size_t item : items) rows[0].push_back(record.items[item].name);
   rows[0].emplace_back(kTotal);
-  for (size_t student = 0; student < std::min(record.students.size(), kMostRowsShown); ++student) {
-    const MarksRow row = marks.row(student);
-    Strings& cells = rows.emplace_back(Strings{record.students[student].who.id});
+  for (size_t i = 0; i < std::min(record.students.size(), kMostRowsShown); ++i) {
+    const MarksRow row = marks.row(record.students[i]);
+    Strings& cells = rows.emplace_back(Strings{record.students[i].who.id});
     for (const size_t item : items) {
       const Mark& mark = row.marks[item];
       const bool is_number = mark.status == Status::kPassed || mark.value > 0;

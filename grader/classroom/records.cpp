@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "report/names.h"
-#include "support/error.h"
 
 namespace grader {
 
@@ -77,12 +76,6 @@ std::optional<Outcome> OutcomeStore::load(const std::string& key) const {
 
 void OutcomeStore::save(const std::string& key, const Outcome& outcome) const {
   write_file(folder_ / (key + ".json"), line_of(with_format(outcome)));
-}
-
-std::vector<Student> ClassRecord::people() const {
-  std::vector<Student> all;
-  for (const StudentRecord& student : students) all.push_back(student.who);
-  return all;
 }
 
 void save_record(const ClassRecord& record, const fs::path& out) {

@@ -79,8 +79,6 @@ struct ClassRecord {
   std::vector<StudentRecord> students;
   Notices problems;
   Notices similarities;
-
-  std::vector<Student> people() const;
 };
 
 class DamagedRecord : public Error {

@@ -33,10 +33,6 @@ Shard parse_shard(const std::string& text) {
   return shard;
 }
 
-fs::path shard_folder(const fs::path& out, const Shard& shard) {
-  return out / fmt::format("shard-{}-of-{}", shard.index, shard.count);
-}
-
 void merge_shards(const std::vector<fs::path>& folders, const std::string& digest,
                   const fs::path& out) {
   std::set<fs::path> found;

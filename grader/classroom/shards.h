@@ -8,8 +8,6 @@ namespace grader {
 // "2/8". Throws Error.
 Shard parse_shard(const std::string& text);
 
-fs::path shard_folder(const fs::path& out, const Shard& shard);
-
 // Copies into `out` the outcomes of the shards found in or below `folders`. Throws Error unless
 // there is exactly one finished copy of each, and all graded the class that has this digest.
 void merge_shards(const std::vector<fs::path>& folders, const std::string& digest,

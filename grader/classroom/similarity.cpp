@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <span>
 
 #include "support/cache.h"
@@ -35,8 +36,7 @@ Hashes without(Hashes hashes, const Hashes& given) {
   std::sort(hashes.begin(), hashes.end());
   hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
   Hashes rest;
-  std::set_difference(hashes.begin(), hashes.end(), given.begin(), given.end(),
-                      std::back_inserter(rest));
+  std::ranges::set_difference(hashes, given, std::back_inserter(rest));
   return rest;
 }
 

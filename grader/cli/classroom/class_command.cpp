@@ -42,7 +42,7 @@ std::optional<ClassRecord> earlier_record(const fs::path& out, bool is_needed) t
 }
 
 bool is_among(const Item& item, const std::vector<Item>& items) {
-  return std::ranges::any_of(items, [&](const Item& one) { return one.name == item.name; });
+  return std::ranges::count(items, item.name, &Item::name) > 0;
 }
 
 // A total that was set by hand for last week's work must not pass for this week's.
@@ -95,7 +95,7 @@ int grade_and_publish(const Arguments& arguments, const fs::path& path, const Co
   if (arguments.has("--shard")) {
     if (!options.merged.empty()) throw Error("give --shard or --merge, not both");
     options.shard = parse_shard(arguments.value("--shard"));
-    options.out = shard_folder(out, *options.shard);
+    options.out /= fmt::format("shard-{}-of-{}", options.shard->index, options.shard->count);
   }
 
   Download download = open_download(path, out, loose_work_test(course, assignment));
