@@ -78,8 +78,7 @@ std::string Expectation::difference(const ExerciseResult& result) const {
     }
   }
   for (const std::string& name : misses) {
-    const auto metric = std::ranges::find_if(
-        result.metrics, [&](const MetricResult& it) { return it.name == name; });
+    const auto metric = std::ranges::find(result.metrics, name, &MetricResult::name);
     if (metric == result.metrics.end()) return fmt::format("names '{}', which is no metric", name);
     if (metric->met && metric->blocked_by.empty()) return "should miss " + name;
   }

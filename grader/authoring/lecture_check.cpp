@@ -28,9 +28,8 @@ bool rounds_to(double value, const std::string& quoted) {
   const double number = std::strtod(digits.c_str(), &end);
   if (digits.empty() || *end != '\0') throw Error(fmt::format("'{}' is not a number", quoted));
   const size_t point = digits.find('.');
-  const double decimals =
-      point == std::string::npos ? 0 : static_cast<double>(digits.size() - point - 1);
-  const double slack = point == std::string::npos ? 0 : 0.5 * std::pow(10.0, -decimals);
+  const double decimals = point == kNowhere ? 0 : static_cast<double>(digits.size() - point - 1);
+  const double slack = point == kNowhere ? 0 : 0.5 * std::pow(10.0, -decimals);
   return std::fabs(value - number) <= slack + 1e-9;
 }
 
@@ -102,8 +101,7 @@ void check_link(const fs::path& lecture, const std::string& url) {
   if (!fs::exists(target)) throw Error(fmt::format("the link to {} leads nowhere", url));
   if (hash == std::string::npos || target.extension() != ".md") return;
   const std::vector<Section> sections = markdown_outline(read_text(target)).sections;
-  if (std::ranges::none_of(sections,
-                           [&](const Section& it) { return it.anchor == url.substr(hash + 1); })) {
+  if (std::ranges::count(sections, url.substr(hash + 1), &Section::anchor) == 0) {
     throw Error(fmt::format("the link to {} names no section", url));
   }
 }
@@ -113,17 +111,18 @@ int line_at(const std::string& text, size_t offset) {
   return 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'));
 }
 
-}  // namespace
-
-std::string lecture_code(const std::string& markdown) {
+// The lecture's `cuda` blocks as one file, each on the lines that it has in the lecture.
+std::string lecture_code(const Outline& outline) {
   std::string code;
-  for (const CodeBlock& block : markdown_outline(markdown).code_blocks) {
+  for (const CodeBlock& block : outline.code_blocks) {
     if (block.info != "cuda") continue;
     code.append(std::max(block.line + 1 - line_at(code, code.size()), 0), '\n');
     code += block.code;
   }
   return code;
 }
+
+}  // namespace
 
 LectureVerdict check_lecture(const Lecture& lecture) {
   LectureVerdict verdict;
@@ -150,7 +149,7 @@ LectureVerdict check_lecture(const Lecture& lecture) {
     attempt(block.line, [&] { run_program(block); });
   }
 
-  const std::string code = lecture_code(text);
+  const std::string code = lecture_code(outline);
   const bool compiles = code.empty() || attempt(1, [&] {
                           const CompiledPtx compiled =
                               compile_to_ptx({lecture.stem + ".cu", code}, Build::kOptimised);

@@ -16,7 +16,4 @@ struct LectureVerdict {
 
 LectureVerdict check_lecture(const Lecture& lecture);
 
-// The lecture's `cuda` blocks as one file, each on the lines that it has in the lecture.
-std::string lecture_code(const std::string& markdown);
-
 }  // namespace grader

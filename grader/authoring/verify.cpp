@@ -23,8 +23,7 @@ std::string skeleton_complaint(const ExerciseResult& result) {
 
 std::string cases_complaint(const ExerciseResult& result) {
   const auto count = [&](CaseKind kind) {
-    return std::ranges::count_if(result.cases,
-                                 [&](const CaseOutcome& it) { return it.kind == kind; });
+    return std::ranges::count(result.cases, kind, &CaseOutcome::kind);
   };
   if (count(CaseKind::kScored) > 1) return "has more than one scored case";
   if (count(CaseKind::kSmall) == 0) return "has no small case, so nothing is checked as written";
@@ -66,17 +65,13 @@ void check_link(const Course& course, const Metric& metric, Complaints& complain
 
 }  // namespace
 
-std::string Trial::label() const {
-  if (role == Role::kVariant) return file.filename();
-  return role == Role::kSkeleton ? "skeleton" : "reference";
-}
-
 std::vector<Trial> trials_of(const Exercise& exercise) {
-  std::vector<Trial> trials = {{&exercise, Trial::Role::kSkeleton, exercise.skeleton()}};
+  std::vector<Trial> trials = {
+      {&exercise, Trial::Role::kSkeleton, exercise.skeleton(), "skeleton"}};
   if (fs::exists(exercise.reference()))
-    trials.push_back({&exercise, Trial::Role::kReference, exercise.reference()});
+    trials.push_back({&exercise, Trial::Role::kReference, exercise.reference(), "reference"});
   for (const fs::path& file : exercise.variants())
-    trials.push_back({&exercise, Trial::Role::kVariant, file});
+    trials.push_back({&exercise, Trial::Role::kVariant, file, file.filename()});
   return trials;
 }
 

@@ -16,10 +16,9 @@ struct Trial {
   const Exercise* exercise = nullptr;
   Role role = Role::kVariant;
   std::filesystem::path file;
+  std::string label;
   ExerciseResult result;
   std::string complaint;  // Empty when the result is the right one.
-
-  [[nodiscard]] std::string label() const;
 };
 
 // Not yet run. Without the solutions there is only the skeleton.

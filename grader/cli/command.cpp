@@ -39,8 +39,7 @@ std::vector<Command>& registered_commands() {
 
 Registration::Registration(Command command) {
   std::vector<Command>& commands = registered_commands();
-  const auto later = std::ranges::find_if(
-      commands, [&](const Command& other) { return other.name > command.name; });
+  const auto later = std::ranges::upper_bound(commands, command.name, {}, &Command::name);
   commands.insert(later, std::move(command));
 }
 

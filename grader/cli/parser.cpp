@@ -19,9 +19,8 @@ using Words = std::vector<std::string>;
 
 bool is_word(const Command& command) { return !command.name.empty() && command.name[0] != '-'; }
 
-const Command* find_command(const std::vector<Command>& commands, std::string_view name) {
-  const auto found =
-      std::ranges::find_if(commands, [&](const Command& command) { return command.name == name; });
+const Command* find_command(const std::vector<Command>& commands, const std::string& name) {
+  const auto found = std::ranges::find(commands, name, &Command::name);
   return found == commands.end() ? nullptr : &*found;
 }
 

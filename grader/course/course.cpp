@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "support/error.h"
@@ -51,20 +52,17 @@ const Exercise& Course::exercise(const std::string& name) const {
 }
 
 std::vector<const Exercise*> Course::select(const std::vector<std::string>& names) const {
-  std::vector<const Exercise*> chosen;
-  for (const std::string& name : names) chosen.push_back(&exercise(name));
+  std::set<const Exercise*> chosen;
+  for (const std::string& name : names) chosen.insert(&exercise(name));
   if (names.empty()) {
     if (!broken.empty()) throw Error(broken.begin()->second);
-    for (const Exercise& each : exercises) chosen.push_back(&each);
+    for (const Exercise& each : exercises) chosen.insert(&each);
   }
-  std::sort(chosen.begin(), chosen.end());
-  chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
-  return chosen;
+  return {chosen.begin(), chosen.end()};
 }
 
 const Lecture* Course::lecture(int number) const {
-  const auto found =
-      std::ranges::find_if(lectures, [&](const Lecture& it) { return it.number == number; });
+  const auto found = std::ranges::find(lectures, number, &Lecture::number);
   return found == lectures.end() ? nullptr : &*found;
 }
 

@@ -46,17 +46,16 @@ Metric read_metric(const Setting& table, int lecture) {
 std::vector<Metric> read_metrics(const Setting& top, int lecture) {
   std::vector<Metric> metrics;
   std::vector<std::string> names;
-  const auto is_known = [&](const std::string& name) { return includes(names, name); };
   int weights = 0;
   for (const Setting& table : top.items("metrics")) {
     const Metric& metric = metrics.emplace_back(read_metric(table, lecture));
-    if (is_known(metric.name)) table.at("name").reject("is used twice");
+    if (includes(names, metric.name)) table.at("name").reject("is used twice");
     names.push_back(metric.name);
     weights += metric.weight;
   }
   for (const Setting& table : top.items("metrics")) {
     for (const std::string& name : table.texts("requires")) {
-      if (is_known(name)) continue;
+      if (includes(names, name)) continue;
       table.at("requires")
           .reject(
               fmt::format("names '{}', which is no metric.{}", name, did_you_mean(name, names)));
@@ -75,27 +74,6 @@ Cap read_cap(const Setting& table) {
   if (table.has("at_least")) cap.at_least = table.at("at_least").number();
   if (table.has("at_most") || !cap.at_least) cap.at_most = table.at("at_most").number();
   return cap;
-}
-
-void read_settings(const Setting& top, Exercise& exercise) {
-  top.allow_only({"format", "title", "order", "profile", "signatures", "hints", "metrics", "caps"});
-  exercise.title = top.at("title").text();
-  if (top.has("order")) exercise.order = whole_number(top.at("order"));
-  const std::optional<Profile> profile = profile_named(top.text("profile", "modern"));
-  if (!profile) top.at("profile").reject("must be modern, gt200 or g80");
-  exercise.profile = *profile;
-  for (const Setting& item : top.at("signatures").items()) {
-    const std::string text(trim(item.text()));
-    try {
-      exercise.signatures.push_back(parse_signature(text));
-    } catch (const Error& error) {
-      item.reject(fmt::format("is malformed: {}", error.what()));
-    }
-  }
-  if (exercise.signatures.empty()) top.at("signatures").reject("must name a function");
-  exercise.hints = top.texts("hints");
-  exercise.metrics = read_metrics(top, exercise.lecture);
-  for (const Setting& table : top.items("caps")) exercise.caps.push_back(read_cap(table));
 }
 
 }  // namespace
@@ -137,7 +115,25 @@ Exercise load_exercise(const fs::path& folder) {
   exercise.solution_folder = lecture_folder.parent_path().parent_path() / "solutions" /
                              exercise.lecture_stem / exercise.name;
 
-  read_settings(Setting::load(exercise.folder / "exercise.toml", kExerciseFormat), exercise);
+  const Setting top = Setting::load(exercise.folder / "exercise.toml", kExerciseFormat);
+  top.allow_only({"format", "title", "order", "profile", "signatures", "hints", "metrics", "caps"});
+  exercise.title = top.at("title").text();
+  if (top.has("order")) exercise.order = whole_number(top.at("order"));
+  const std::optional<Profile> profile = profile_named(top.text("profile", "modern"));
+  if (!profile) top.at("profile").reject("must be modern, gt200 or g80");
+  exercise.profile = *profile;
+  for (const Setting& item : top.at("signatures").items()) {
+    const std::string text(trim(item.text()));
+    try {
+      exercise.signatures.push_back(parse_signature(text));
+    } catch (const Error& error) {
+      item.reject(fmt::format("is malformed: {}", error.what()));
+    }
+  }
+  if (exercise.signatures.empty()) top.at("signatures").reject("must name a function");
+  exercise.hints = top.texts("hints");
+  exercise.metrics = read_metrics(top, exercise.lecture);
+  for (const Setting& table : top.items("caps")) exercise.caps.push_back(read_cap(table));
   return exercise;
 }
 

@@ -4,29 +4,20 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "support/files.h"
 
 namespace grader {
 
-// Both functions throw Error, and change nothing, when any line has a newer format.
-class ProgressLog {
- public:
-  struct Entry {
-    std::string exercise, field;
-    int value = 0;
-  };
-
-  explicit ProgressLog(fs::path file) : file_(std::move(file)) {}
-
-  // Oldest first. A damaged line is passed over.
-  [[nodiscard]] std::vector<Entry> read() const;
-  void append(const Entry& entry) const;
-
- private:
-  fs::path file_;
+struct ProgressEntry {
+  std::string exercise, field;
+  int value = 0;
 };
+
+// Oldest first. A damaged line is passed over. Both functions throw Error, and change nothing, when
+// any line has a newer format.
+std::vector<ProgressEntry> read_progress(const fs::path& log);
+void append_progress(const fs::path& log, const ProgressEntry& entry);
 
 }  // namespace grader

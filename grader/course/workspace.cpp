@@ -24,7 +24,7 @@ fs::path default_folder(const Course& course) {
   return (installed || read_only ? fs::current_path() : course.root) / "work";
 }
 
-ProgressLog log_in(const fs::path& work) { return ProgressLog(work / kStateFolder / "progress"); }
+fs::path log_in(const fs::path& work) { return work / kStateFolder / "progress"; }
 
 // By depth, leaving out whatever is hidden.
 std::map<int, std::vector<fs::path>> files_under(const fs::path& folder) {
@@ -61,8 +61,7 @@ Workspace::Workspace(const Course& course, const fs::path& folder)
 }
 
 std::optional<fs::path> Workspace::find(const Exercise& exercise) const {
-  for (auto& level : files_under(folder_)) {
-    std::vector<fs::path>& files = level.second;
+  for (auto& [depth, files] : files_under(folder_)) {
     std::erase_if(files, [&](const fs::path& file) {
       return lower_case(file.filename().string()) != lower_case(exercise.file_name());
     });
@@ -119,12 +118,12 @@ fs::path Workspace::state_folder() const {
 }
 
 void Workspace::record(const Exercise& exercise, const char* field, int value) const {
-  log_in(state_folder().parent_path()).append({exercise.name, field, value});
+  append_progress(log_in(state_folder().parent_path()), {exercise.name, field, value});
 }
 
 std::map<std::string, Progress> Workspace::progress() const {
   std::map<std::string, Progress> all;
-  for (const ProgressLog::Entry& entry : log_in(folder_).read()) {
+  for (const ProgressEntry& entry : read_progress(log_in(folder_))) {
     Progress& progress = all[entry.exercise];
     if (entry.field == "score")
       progress.best_score = std::max(progress.best_score.value_or(0), entry.value);
@@ -135,7 +134,7 @@ std::map<std::string, Progress> Workspace::progress() const {
 }
 
 void Workspace::record_score(const Exercise& exercise, int score) const {
-  const std::vector<ProgressLog::Entry> log = log_in(folder_).read();
+  const std::vector<ProgressEntry> log = read_progress(log_in(folder_));
   const bool is_news = log.empty() || log.back().exercise != exercise.name ||
                        progress()[exercise.name].best_score.value_or(-1) < score;
   if (is_news) record(exercise, "score", score);
@@ -159,7 +158,7 @@ const Exercise* Workspace::next_exercise(const Exercise* current) const {
 }
 
 const Exercise* Workspace::current_exercise() const {
-  const std::vector<ProgressLog::Entry> log = log_in(folder_).read();
+  const std::vector<ProgressEntry> log = read_progress(log_in(folder_));
   for (const Exercise& exercise : course_.exercises) {
     if (log.empty() || exercise.name != log.back().exercise) continue;
     return progress()[exercise.name].best_score == kFullMarks ? next_exercise(&exercise)

@@ -5,7 +5,6 @@
 #include "authoring/scaffold.h"
 #include "cli/learn/desk.h"
 #include "support/error.h"
-#include "support/parallel.h"
 #include "support/random.h"
 #include "support/text.h"
 
@@ -65,15 +64,11 @@ std::vector<Experiment> plan_experiments(const Desk& desk, const Arguments& argu
 int mutate(const Arguments& arguments) {
   const Desk desk(arguments);
   std::vector<Experiment> experiments = plan_experiments(desk, arguments);
-  {
-    ProgressBar bar("Mutating", experiments.size());
-    parallel_for(experiments.size(), arguments.jobs, [&](size_t i) {
-      Experiment& it = experiments[i];
-      it.fate =
-          try_mutant(*it.exercise, read_text(it.exercise->reference()), it.mutant, desk.options);
-      bar.advance();
-    });
-  }
+  parallel_with_progress("Mutating", experiments.size(), arguments.jobs, [&](size_t i) {
+    Experiment& it = experiments[i];
+    it.fate =
+        try_mutant(*it.exercise, read_text(it.exercise->reference()), it.mutant, desk.options);
+  });
   std::map<Fate, size_t> tally;
   for (const Experiment& it : experiments) {
     ++tally[it.fate];

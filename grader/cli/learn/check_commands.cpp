@@ -7,7 +7,6 @@
 #include "report/names.h"
 #include "support/error.h"
 #include "support/installation.h"
-#include "support/parallel.h"
 #include "support/text.h"
 #include "tuning/counters.h"
 #include "view/gpu_report.h"
@@ -147,18 +146,14 @@ int check_all(const Arguments& arguments) {
   std::vector<std::string> sources(exercises.size());
   std::vector<std::string> on_gpu(exercises.size());
   std::vector<std::string> warnings(exercises.size());
-  {
-    ProgressBar bar("Grading", exercises.size());
-    parallel_for(exercises.size(), arguments.jobs, [&](size_t i) {
-      results[i] = check_own(desk, *exercises[i], sources[i], warnings[i]);
-      if (arguments.gpu && results[i].status == Status::kPassed) {
-        const Submission answer = read_submission(desk.workspace.file_to_grade(*exercises[i]));
-        on_gpu[i] = "GPU: " + gpu_summary(check_on_gpu(*exercises[i], answer, GpuWork::kBenchmarks,
-                                                       desk.options));
-      }
-      bar.advance();
-    });
-  }
+  parallel_with_progress("Grading", exercises.size(), arguments.jobs, [&](size_t i) {
+    results[i] = check_own(desk, *exercises[i], sources[i], warnings[i]);
+    if (arguments.gpu && results[i].status == Status::kPassed) {
+      const Submission answer = read_submission(desk.workspace.file_to_grade(*exercises[i]));
+      on_gpu[i] = "GPU: " + gpu_summary(check_on_gpu(*exercises[i], answer, GpuWork::kBenchmarks,
+                                                     desk.options));
+    }
+  });
   std::vector<std::vector<std::string>> rows;
   size_t marks = 0, complete = 0, not_graded = 0;
   for (const ExerciseResult& result : results) {

@@ -9,7 +9,6 @@
 #include "cli/learn/desk.h"
 #include "grading/explain.h"
 #include "report/names.h"
-#include "support/parallel.h"
 #include "support/text.h"
 #include "view/gpu_report.h"
 
@@ -90,12 +89,12 @@ bool report(const Desk& desk, const Exercise& exercise, const std::vector<Trial>
   std::string details;
   for (const Trial& trial : trials) {
     if (trial.exercise != &exercise) continue;
-    rows.push_back({printable(trial.label()),
+    rows.push_back({printable(trial.label),
                     desk.view().verdict(trial.result.status, trial.result.score),
                     measured(trial.result, extra_measures)});
     if (trial.complaint.empty()) continue;
     details +=
-        desk.colours.red(printable(fmt::format("  {}: {}", trial.label(), trial.complaint))) + '\n';
+        desk.colours.red(printable(fmt::format("  {}: {}", trial.label, trial.complaint))) + '\n';
     if (trial.result.exercise.empty()) continue;
     const std::string feedback = desk.view(read_submission(trial.file)).result(trial.result);
     if (told.insert(feedback).second) details += indented(feedback);
@@ -126,18 +125,15 @@ int verify(const Arguments& arguments) {
   std::stable_partition(trials.begin(), trials.end(),
                         [](const Trial& it) { return it.role == Trial::Role::kSkeleton; });
   std::vector<LectureVerdict> verdicts(selection.lectures.size());
-  {
-    ProgressBar bar("Verifying", verdicts.size() + trials.size());
-    parallel_for(verdicts.size() + trials.size(), arguments.jobs, [&](size_t i) {
-      if (i < verdicts.size()) {
-        verdicts[i] = check_lecture(*selection.lectures[i]);
-      } else {
-        run_trial(trials[i - verdicts.size()], desk.options);
-        if (arguments.gpu) confirm_on_gpu(trials[i - verdicts.size()], desk.options);
-      }
-      bar.advance();
-    });
-  }
+  const size_t tasks = verdicts.size() + trials.size();
+  parallel_with_progress("Verifying", tasks, arguments.jobs, [&](size_t i) {
+    if (i < verdicts.size()) {
+      verdicts[i] = check_lecture(*selection.lectures[i]);
+    } else {
+      run_trial(trials[i - verdicts.size()], desk.options);
+      if (arguments.gpu) confirm_on_gpu(trials[i - verdicts.size()], desk.options);
+    }
+  });
 
   size_t passed = 0;
   for (size_t i = 0; i < verdicts.size(); ++i) {

@@ -62,8 +62,6 @@ class Keyboard {
 class Watch {
  public:
   explicit Watch(const Desk& desk) : desk_(desk) {}
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
   ~Watch() { cancelled_ = true; }
 
   void run(const Exercise& first) {
