@@ -177,6 +177,10 @@ std::string written_answer(const Part& part, const AnswerSheet& sheet) {
 
 }  // namespace
 
+bool SheetHeader::allows(const Paper& posed) const {
+  return variant.empty() || lower_case(variant) == lower_case(posed.variant);
+}
+
 bool is_name_of(const std::string& paper, const std::string& stated) {
   if (stated.empty() || !paper.starts_with(stated)) return false;
   const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
@@ -192,7 +196,7 @@ AnswerSheet read_answers(std::string_view text, const Paper& paper) {
     throw Error(fmt::format("These are answers to '{}', not to '{}'.", printable(header.paper),
                             paper.name));
   }
-  if (!header.variant.empty() && lower_case(header.variant) != lower_case(paper.variant)) {
+  if (!header.allows(paper)) {
     throw Error(
         fmt::format("These are answers to variant {}, and the seed gives variant {}. Use the "
                     "seed, the roster and the questions that the paper was made with.",

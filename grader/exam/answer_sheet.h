@@ -20,6 +20,9 @@ using Marks = std::map<std::string, double>;
 struct SheetHeader {
   std::string paper, variant, student;
   std::optional<uint64_t> seed;
+
+  // True if it names the paper's variant, or none.
+  [[nodiscard]] bool allows(const Paper& posed) const;
 };
 
 struct AnswerSheet {

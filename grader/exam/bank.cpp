@@ -18,14 +18,11 @@ namespace {
 constexpr int kBankFormat = 1;
 
 std::vector<Setting> entries_in(const fs::path& folder, const std::string& key) {
-  std::set<fs::path> files;
   std::error_code absent;
-  for (const auto& entry : fs::recursive_directory_iterator(folder, absent)) {
-    const bool hidden = entry.path().filename().string().starts_with('.');
-    if (entry.path().extension() == ".toml" && !hidden) files.insert(entry.path());
-  }
+  const std::set<fs::path> files(fs::recursive_directory_iterator(folder, absent), {});
   std::vector<Setting> entries;
   for (const fs::path& file : files) {
+    if (file.extension() != ".toml" || file.filename().string().starts_with('.')) continue;
     const Setting top = Setting::load(file, kBankFormat);
     top.allow_only({"format", key});
     for (const Setting& entry : top.items(key)) entries.push_back(entry);
@@ -36,7 +33,7 @@ std::vector<Setting> entries_in(const fs::path& folder, const std::string& key) 
 std::string new_name(const Setting& setting, std::set<std::string>& taken) {
   std::string name = setting.text();
   if (name.empty() ||
-      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos) {
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != kNowhere) {
     setting.reject("may hold only lower-case letters, digits, - and _");
   }
   if (!taken.insert(name).second) setting.reject(fmt::format("is '{}', which is taken", name));
@@ -113,9 +110,8 @@ void name_links(Bank& bank) {
 }  // namespace
 
 const QuestionTemplate& Bank::question(const std::string& id) const {
-  for (const QuestionTemplate& candidate : questions) {
-    if (candidate.id == id) return candidate;
-  }
+  const auto found = std::ranges::find(questions, id, &QuestionTemplate::id);
+  if (found != questions.end()) return *found;
   std::vector<std::string> ids;
   for (const QuestionTemplate& candidate : questions) ids.push_back(candidate.id);
   throw Error(fmt::format("There is no question '{}'.{}", printable(id), did_you_mean(id, ids)));

@@ -62,7 +62,6 @@ void write_totals(const fs::path& file, const std::vector<PaperTotal>& totals) {
 // Only a paper that the instructor's seed gives this very student is ever marked against.
 Paper paper_sat(const Bank& bank, const Sitting& sitting, const HandIn& hand_in,
                 const SheetHeader& header) {
-  const std::string& variant = header.variant;
   std::vector<std::string> names = {hand_in.roster_id, hand_in.student};
   names.insert(names.end(), hand_in.other_names.begin(), hand_in.other_names.end());
   std::erase(names, "");
@@ -70,13 +69,12 @@ Paper paper_sat(const Bank& bank, const Sitting& sitting, const HandIn& hand_in,
     return lower_case(name) == lower_case(header.student);
   });
   std::vector<uint64_t> seeds;
-  seeds.reserve(names.size() + 1);
   for (const std::string& name : names)
     seeds.push_back(personal_seed(sitting.seed, sitting.paper, name));
   seeds.insert(sitting.personal ? seeds.end() : seeds.begin(), sitting.seed);
   for (const uint64_t seed : seeds) {
     Paper paper = make_paper(bank, sitting.paper, seed);
-    if (variant.empty() || lower_case(variant) == lower_case(paper.variant)) return paper;
+    if (header.allows(paper)) return paper;
   }
   return make_paper(bank, sitting.paper, seeds[0]);
 }
@@ -84,14 +82,12 @@ Paper paper_sat(const Bank& bank, const Sitting& sitting, const HandIn& hand_in,
 // Then a file that names no variant is marked against its writer's own too.
 bool anyone_had_own_variant(const Bank& bank, const Sitting& sitting,
                             const std::vector<HandIn>& hand_ins) {
-  const std::string common = lower_case(make_paper(bank, sitting.paper, sitting.seed).variant);
+  const Paper common = make_paper(bank, sitting.paper, sitting.seed);
   return std::ranges::any_of(hand_ins, [&](const HandIn& hand_in) {
     try {
       if (hand_in.file.empty()) return false;
       const SheetHeader header = read_header(read_text(hand_in.file, kLargestAnswerFile));
-      const std::string variant = lower_case(header.variant);
-      return !variant.empty() && variant != common &&
-             variant == lower_case(paper_sat(bank, sitting, hand_in, header).variant);
+      return !header.allows(common) && header.allows(paper_sat(bank, sitting, hand_in, header));
     } catch (const Error&) {
       return false;  // Reported when it is marked.
     }
@@ -169,14 +165,12 @@ Script read_script(const Bank& bank, const Sitting& sitting, const HandIn& hand_
 
 bool names_some_paper(const std::string& words) {
   const auto names = {" sample ", " midterm ", " final ", " interview ", " drill ", " quiz "};
-  return std::ranges::any_of(
-      names, [&](const char* name) { return words.find(name) != std::string::npos; });
+  return std::ranges::any_of(names, [&](const char* name) { return words.find(name) != kNowhere; });
 }
 
 // A numbered list in a README has neither a part's letter nor a colon.
 bool looks_like_answers(const std::string& text) {
-  const std::vector<AnswerLine> lines = answer_lines(text);
-  return std::ranges::any_of(lines, [](const AnswerLine& line) {
+  return std::ranges::any_of(answer_lines(text), [](const AnswerLine& line) {
     return line.kind == AnswerLine::Kind::kLabel &&
            (line.name.back() >= 'a' || line.separator == ':');
   });
@@ -236,15 +230,12 @@ PaperTotals mark_class(const Bank& bank, const Sitting& sitting,
 }
 
 std::vector<PaperTotals> read_paper_totals(const fs::path& out) {
-  std::set<fs::path> folders;
   std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(out / "papers", absent)) {
-    if (fs::exists(entry.path() / "totals.json", absent)) folders.insert(entry.path());
-  }
+  const std::set<fs::path> folders(fs::directory_iterator(out / "papers", absent), {});
   std::vector<PaperTotals> papers;
-  papers.reserve(folders.size());
   for (const fs::path& folder : folders) {
-    papers.push_back({folder.filename().string(), read_totals(folder / "totals.json")});
+    const fs::path file = folder / "totals.json";
+    if (fs::exists(file, absent)) papers.push_back({folder.filename().string(), read_totals(file)});
   }
   return papers;
 }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
+#include "course/exercise.h"
 #include "exam/question_file.h"
 #include "support/settings.h"
 #include "support/text.h"
@@ -105,11 +105,9 @@ void write_keyless_papers(const Bank& bank, const fs::path& folder) {
 }
 
 std::vector<Paper> load_keyless_papers(const fs::path& folder) {
-  std::error_code absent;
   std::vector<Paper> papers;
-  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder, absent), {})) {
-    const bool hidden = file.filename().string().starts_with('.');
-    if (file.extension() == ".toml" && !hidden) papers.push_back(read_paper(file));
+  for (const fs::path& file : visible_entries(folder)) {
+    if (file.extension() == ".toml") papers.push_back(read_paper(file));
   }
   return papers;
 }

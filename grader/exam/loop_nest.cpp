@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <functional>
 #include <map>
 #include <mutex>
 #include <span>
@@ -42,7 +41,7 @@ class Tracer {
   std::vector<LoopDependences> trace(std::span<const Line> lines) {
     run(lines);
     for (const auto& [element, accesses] : by_element_) {
-      if (std::ranges::none_of(accesses, std::mem_fn(&Access::writes))) continue;
+      if (std::ranges::none_of(accesses, &Access::writes)) continue;
       for (size_t later = 0; later < accesses.size(); ++later) {
         for (size_t earlier = 0; earlier < later; ++earlier) {
           compare(accesses[earlier], accesses[later]);
@@ -73,8 +72,7 @@ class Tracer {
     if (clauses.size() != 3 || equals == kNowhere || trim(clauses[2]) != "++" + name + ")") {
       throw Error(fmt::format("'{}' is not of the form for (int i = A; i < B; ++i)", line.text));
     }
-    const auto known = std::ranges::find_if(
-        loops_, [&](const LoopDependences& loop) { return loop.loop == name; });
+    const auto known = std::ranges::find(loops_, name, &LoopDependences::loop);
     const auto variable = static_cast<size_t>(known - loops_.begin());
     if (known == loops_.end()) loops_.push_back({name});
 
@@ -94,15 +92,15 @@ class Tracer {
       throw Error(fmt::format("'{}' is neither a for loop nor an assignment", text));
     }
     const bool updates = std::string_view("+-*/").find(text[equals - 1]) != kNowhere;
-    const std::string target(trim(text.substr(0, updates ? equals - 1 : equals)));
+    std::string target(trim(text.substr(0, updates ? equals - 1 : equals)));
     record(text.substr(equals + 1), false);
     const size_t space = target.find(' ');
     if (space != kNowhere && target.find('[') == kNowhere) {
-      declared_[target.substr(space + 1)] += 1;
-      record(target.substr(space + 1), true);
-      return;
+      target.erase(0, space + 1);  // The type.
+      declared_[target] += 1;
+    } else if (updates) {
+      record(target, false);
     }
-    if (updates) record(target, false);
     record(target, true);
   }
 

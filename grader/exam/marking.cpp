@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -76,10 +77,9 @@ Judgement judge_diagram(const Part& part, const std::string& answer) {
     const size_t steps = std::max(drawn[stage].size(), key[stage].size());
     drawn[stage].resize(steps);
     key[stage].resize(steps);
-    const auto step = std::mismatch(drawn[stage].begin(), drawn[stage].end(), key[stage].begin());
-    if (step.first == drawn[stage].end()) continue;
-    return {false, fmt::format("Stage {} first goes wrong in step {}.", stage + 1,
-                               step.first - drawn[stage].begin() + 1)};
+    const size_t step = std::ranges::mismatch(drawn[stage], key[stage]).in2 - key[stage].begin();
+    if (step == steps) continue;
+    return {false, fmt::format("Stage {} first goes wrong in step {}.", stage + 1, step + 1)};
   }
   return {true};
 }
@@ -101,17 +101,13 @@ std::string cannot_be_read(const Error& cause) {
 }
 
 PartMark mark_on_sheet(const Part& part, const AnswerSheet& sheet, const Marks& entered) {
-  PartMark mark{.label = part.label, .out_of = part.points, .answer = sheet.answer_to(part)};
-  if (entered.contains(part.label)) {
-    mark.verdict = Verdict::kEntered;
-    mark.points = entered.at(part.label);
-  } else if (sheet.problems.contains(part.label)) {
-    mark.verdict = Verdict::kUnreadable;
-    mark.feedback = sheet.problems.at(part.label);
-  } else {
-    mark = mark_part(part, mark.answer);
+  const std::string& label = part.label;
+  const std::string answer = sheet.answer_to(part);
+  if (entered.contains(label)) {
+    return {label, Verdict::kEntered, entered.at(label), part.points, answer};
   }
-  return mark;
+  if (!sheet.problems.contains(label)) return mark_part(part, answer);
+  return {label, Verdict::kUnreadable, std::nullopt, part.points, answer, sheet.problems.at(label)};
 }
 
 // Those with a mark above 0 come first, then those with an answer, then the rest in order.
@@ -152,33 +148,14 @@ void check_marks(const Paper& paper, const Marks& entered) {
 }
 
 std::string to_string(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::kRight:
-      return "right";
-    case Verdict::kPartlyRight:
-      return "partly-right";
-    case Verdict::kWrong:
-      return "wrong";
-    case Verdict::kBlank:
-      return "blank";
-    case Verdict::kEntered:
-      return "entered";
-    case Verdict::kNotChosen:
-      return "not-chosen";
-    case Verdict::kUnmarked:
-      return "unmarked";
-    case Verdict::kUnreadable:
-      return "unreadable";
-    case Verdict::kNotGraded:
-      break;
-  }
-  return "not-graded";
+  constexpr std::array kNames = {"right",      "partly-right", "wrong",      "blank",     "entered",
+                                 "not-chosen", "unmarked",     "unreadable", "not-graded"};
+  return kNames.at(static_cast<size_t>(verdict));
 }
 
 const PartMark& MarkedPaper::part(const std::string& label) const {
-  for (const PartMark& mark : parts) {
-    if (mark.label == label) return mark;
-  }
+  const auto mark = std::ranges::find(parts, label, &PartMark::label);
+  if (mark != parts.end()) return *mark;
   throw Error(fmt::format("The paper has no part '{}'.", printable(label)));
 }
 

@@ -11,6 +11,7 @@
 
 namespace grader::exam {
 
+// to_string lists their names in this order.
 enum class Verdict {
   kRight,
   kPartlyRight,

@@ -79,22 +79,15 @@ Html ruled_lines(size_t count) {
 }
 
 Html room_to_answer(const Part& part) {
-  switch (part.kind) {
-    case Kind::kDefinition:
-      return ruled_lines(2);
-    case Kind::kShortAnswer:
-      return ruled_lines(4);
-    case Kind::kEssay:
-      return ruled_lines(8);
-    case Kind::kPipeline:
-      return Html::trusted(
-          space_time_svg(SpaceTime(part.grid_rows, std::vector<int>(part.grid_columns))));
-    case Kind::kCode:
-      return html(R"(<div class="code-box" style="height:{}mm"></div>)",
-                  std::min<size_t>(6 * split_lines(part.start).size() + 24, 120));
-    default:
-      return {};
+  if (part.kind == Kind::kDefinition) return ruled_lines(2);
+  if (part.kind == Kind::kShortAnswer) return ruled_lines(4);
+  if (part.kind == Kind::kEssay) return ruled_lines(8);
+  if (part.kind == Kind::kPipeline) {
+    const SpaceTime grid(part.grid_rows, std::vector<int>(part.grid_columns));
+    return Html::trusted(space_time_svg(grid));
   }
+  return html_if(part.kind == Kind::kCode, R"(<div class="code-box" style="height:{}mm"></div>)",
+                 std::min<size_t>(6 * split_lines(part.start).size() + 24, 120));
 }
 
 Html empty_box(const Part& part) {

@@ -36,11 +36,10 @@ Question pose_question(const QuestionTemplate& source, uint64_t seed, int number
   drawn += source.id + "\n";
   for (const auto& [name, value] : scope.drawn()) drawn += name + "=" + value + "\n";
   for (size_t i = 0; i < source.parts.size(); ++i) {
-    std::string label = std::to_string(number);
-    if (source.parts.size() > 1) label += static_cast<char>('a' + i);
     Random order(seed, fmt::format("{}/options {}", source.id, i));
     Part& part = question.parts.emplace_back(pose_part(source.parts[i], source, scope, order));
-    part.label = label;
+    part.label = std::to_string(number);
+    if (source.parts.size() > 1) part.label += static_cast<char>('a' + i);
     for (const Option& option : part.options) drawn += std::to_string(option.place) + " ";
   }
   const std::string convention(

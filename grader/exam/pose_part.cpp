@@ -14,8 +14,6 @@
 namespace grader::exam {
 namespace {
 
-std::string letter(size_t index) { return {static_cast<char>('A' + index)}; }
-
 int whole(Scope& scope, const std::string& expression, int least, int most) {
   const double value = scope.number(expression);
   if (value != std::floor(value) || value < least || value > most) {
@@ -66,20 +64,21 @@ void pose_formula(const PartTemplate& source, Scope& scope, Part& part) {
 }
 
 void pose_choice(const PartTemplate& source, Scope& scope, Random& order, Part& part) {
-  std::vector<std::string> texts = source.options.empty() ? source.right : source.options;
+  const bool shuffled = source.options.empty();
+  std::vector<std::string> texts = shuffled ? source.right : source.options;
   for (const Mistake& mistake : source.wrong) texts.push_back(mistake.answer);
   for (size_t i = 0; i < texts.size(); ++i) part.options.push_back({"", scope.fill(texts[i]), i});
-  if (source.options.empty()) order.shuffle(part.options);
+  if (shuffled) order.shuffle(part.options);
   const size_t keyed =
-      source.options.empty() ? 0 : whole(scope, source.key, 1, static_cast<int>(texts.size())) - 1;
+      shuffled ? 0 : whole(scope, source.key, 1, static_cast<int>(texts.size())) - 1;
 
   std::vector<std::string> right;
   for (size_t i = 0; i < part.options.size(); ++i) {
     Option& option = part.options[i];
-    option.name = letter(i);
-    if (source.options.empty() ? option.place < source.right.size() : option.place == keyed) {
+    option.name = static_cast<char>('A' + i);
+    if (shuffled ? option.place < source.right.size() : option.place == keyed) {
       right.push_back(option.name);
-    } else if (source.options.empty()) {
+    } else if (shuffled) {
       const Mistake& mistake = source.wrong[option.place - source.right.size()];
       part.mistakes.push_back({option.name, scope.fill(mistake.why)});
     }
@@ -113,9 +112,8 @@ void pose_dependences(const PartTemplate& source, const std::string& nest, Part&
   if (part.options.empty()) throw Error("the nest has no loop over " + source.loop);
   offer("none", right.empty());
   if (part.ask.empty() && source.loop.empty()) {
-    part.ask =
-        fmt::format("Which loops carry {}?",
-                    source.carrying == "any" ? "a dependence of any kind" : "a true dependence");
+    part.ask = source.carrying == "any" ? "Which loops carry a dependence of any kind?"
+                                        : "Which loops carry a true dependence?";
   } else if (part.ask.empty()) {
     part.ask = fmt::format("Which kinds of dependence does the `{}` loop carry?", source.loop);
   }
@@ -173,35 +171,14 @@ Part pose_part(const PartTemplate& source, const QuestionTemplate& question, Sco
   Part part{.kind = source.kind,
             .ask = std::string(trim(scope.fill(source.ask))),
             .points = source.points};
-  switch (source.kind) {
-    case Kind::kCount:
-    case Kind::kNumber:
-      pose_number(source, scope, part);
-      break;
-    case Kind::kFormula:
-      pose_formula(source, scope, part);
-      break;
-    case Kind::kChoice:
-      pose_choice(source, scope, order, part);
-      break;
-    case Kind::kYesNo:
-      pose_yes_no(source, scope, part);
-      break;
-    case Kind::kDependences:
-      pose_dependences(source, scope.fill(question.nest), part);
-      break;
-    case Kind::kPipeline:
-      pose_pipeline(source, scope, part);
-      break;
-    case Kind::kCode:
-      pose_code(question, part);
-      break;
-    case Kind::kDefinition:
-    case Kind::kShortAnswer:
-    case Kind::kEssay:
-      pose_free_text(source, scope, part);
-      break;
-  }
+  if (part.is_numeric()) pose_number(source, scope, part);
+  if (part.kind == Kind::kFormula) pose_formula(source, scope, part);
+  if (part.kind == Kind::kChoice) pose_choice(source, scope, order, part);
+  if (part.kind == Kind::kYesNo) pose_yes_no(source, scope, part);
+  if (part.kind == Kind::kDependences) pose_dependences(source, scope.fill(question.nest), part);
+  if (part.kind == Kind::kPipeline) pose_pipeline(source, scope, part);
+  if (part.kind == Kind::kCode) pose_code(question, part);
+  if (part.is_free_text()) pose_free_text(source, scope, part);
   return part;
 }
 

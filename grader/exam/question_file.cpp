@@ -18,26 +18,23 @@ struct KindFormat {
   std::vector<std::string> required, optional;
 };
 
-const std::vector<KindFormat>& kind_formats() {
-  static const std::vector<KindFormat> kFormats = {
-      {"count", Kind::kCount, {"ask", "points", "key"}, {"unit", "wrong"}},
-      {"number", Kind::kNumber, {"ask", "points", "key"}, {"unit", "wrong", "tolerance"}},
-      {"formula", Kind::kFormula, {"ask", "points", "key", "variables"}, {"wrong"}},
-      {"choice", Kind::kChoice, {"ask", "points"}, {"right", "wrong", "options", "key"}},
-      {"yes-no", Kind::kYesNo, {"ask", "points", "key"}, {}},
-      {"dependences", Kind::kDependences, {"points"}, {"ask", "loop", "carrying"}},
-      {"pipeline", Kind::kPipeline, {"ask", "points", "stages", "items"}, {}},
-      {"code", Kind::kCode, {"ask", "points"}, {}},
-      {"definition", Kind::kDefinition, {"ask", "model", "rubric"}, {}},
-      {"short", Kind::kShortAnswer, {"ask", "model", "rubric"}, {}},
-      {"essay", Kind::kEssay, {"ask", "model", "rubric"}, {}},
-  };
-  return kFormats;
-}
+const std::vector<KindFormat> kKindFormats = {
+    {"count", Kind::kCount, {"ask", "points", "key"}, {"unit", "wrong"}},
+    {"number", Kind::kNumber, {"ask", "points", "key"}, {"unit", "wrong", "tolerance"}},
+    {"formula", Kind::kFormula, {"ask", "points", "key", "variables"}, {"wrong"}},
+    {"choice", Kind::kChoice, {"ask", "points"}, {"right", "wrong", "options", "key"}},
+    {"yes-no", Kind::kYesNo, {"ask", "points", "key"}, {}},
+    {"dependences", Kind::kDependences, {"points"}, {"ask", "loop", "carrying"}},
+    {"pipeline", Kind::kPipeline, {"ask", "points", "stages", "items"}, {}},
+    {"code", Kind::kCode, {"ask", "points"}, {}},
+    {"definition", Kind::kDefinition, {"ask", "model", "rubric"}, {}},
+    {"short", Kind::kShortAnswer, {"ask", "model", "rubric"}, {}},
+    {"essay", Kind::kEssay, {"ask", "model", "rubric"}, {}},
+};
 
 const KindFormat& format_of(const Setting& kind) {
   std::vector<std::string> names;
-  for (const KindFormat& format : kind_formats()) {
+  for (const KindFormat& format : kKindFormats) {
     if (format.name == kind.text()) return format;
     names.push_back(format.name);
   }
@@ -124,9 +121,8 @@ std::map<std::string, std::vector<Values>> read_draw(const Setting& table) {
 }
 
 std::string without_title(const std::string& markdown) {
-  return markdown.starts_with("# ")
-             ? markdown.substr(std::min(markdown.find('\n'), markdown.size()))
-             : markdown;
+  if (!markdown.starts_with("# ")) return markdown;
+  return markdown.substr(std::min(markdown.find('\n'), markdown.size()));
 }
 
 // The exams' own exercises come first, since students have seen those of the course.
@@ -151,10 +147,7 @@ void add_exercise(const Setting& name, const fs::path& course, QuestionTemplate&
 Kind read_kind(const Setting& kind) { return format_of(kind).kind; }
 
 std::string kind_name(Kind kind) {
-  const std::vector<KindFormat>& formats = kind_formats();
-  return std::ranges::find_if(formats,
-                              [&](const KindFormat& format) { return format.kind == kind; })
-      ->name;
+  return std::ranges::find(kKindFormats, kind, &KindFormat::kind)->name;
 }
 
 QuestionTemplate read_question(const Setting& table, const fs::path& course) {

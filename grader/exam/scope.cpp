@@ -71,11 +71,6 @@ std::string rule_for(Topic topic, Profile profile) {
   return "";
 }
 
-bool has_finding(const LaunchReport& report, FindingKind kind) {
-  return std::ranges::any_of(report.findings,
-                             [&](const Finding& finding) { return finding.kind == kind; });
-}
-
 }  // namespace
 
 Scope::Scope(const QuestionTemplate& question, uint64_t seed) : question_(question) {
@@ -113,7 +108,7 @@ double Scope::measure(const std::string& run_name, const std::string& name) {
   rules_.insert(rule_for(known != nullptr ? known->topic : Topic::kOther, line.profile));
 
   const std::optional<FindingKind> kind = finding_kind_named(replace_all(name, "_", "-"));
-  if (kind && has_finding(run.report, *kind)) return 1;
+  if (kind && std::ranges::count(run.report.findings, *kind, &Finding::kind) > 0) return 1;
   // A launch that went wrong in some other way proves nothing.
   for (const Finding& finding : run.report.findings) {
     const bool spoils = run.report.end != LaunchEnd::kCompleted || (!kind && !question_.exercise);

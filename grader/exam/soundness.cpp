@@ -14,20 +14,15 @@ namespace grader::exam {
 namespace {
 
 std::vector<std::string> perturbed_keys(const Part& part) {
-  std::vector<std::string> keys;
-  if (part.kind == Kind::kCount || part.kind == Kind::kNumber) {
-    const double step = part.kind == Kind::kCount || part.value == 0
-                            ? 1
-                            : std::abs(part.value) * (1.5 * part.tolerance + 1e-6);
-    keys = {fmt::format("{:e}", part.value + step), fmt::format("{:e}", part.value - step)};
-    if (part.kind == Kind::kCount) keys = {part.key + " + 1", part.key + " - 1"};
-  } else if (part.kind == Kind::kFormula) {
-    keys = {part.key + " + 1", "1.01 (" + part.key + ")"};
-  } else if (part.kind == Kind::kPipeline) {
-    keys = {replace_all(part.key, "S2:", "S2: .")};
-  } else if (part.kind == Kind::kCode) {
-    keys = {part.start + "// Unchanged but for this line."};
+  if (part.kind == Kind::kCount) return {part.key + " + 1", part.key + " - 1"};
+  if (part.kind == Kind::kNumber) {
+    const double step = part.value == 0 ? 1 : std::abs(part.value) * (1.5 * part.tolerance + 1e-6);
+    return {fmt::format("{:e}", part.value + step), fmt::format("{:e}", part.value - step)};
   }
+  if (part.kind == Kind::kFormula) return {part.key + " + 1", "1.01 (" + part.key + ")"};
+  if (part.kind == Kind::kPipeline) return {replace_all(part.key, "S2:", "S2: .")};
+  if (part.kind == Kind::kCode) return {part.start + "// Unchanged but for this line."};
+  std::vector<std::string> keys;
   for (const Option& option : part.options) {
     if (option.name != part.key) keys.push_back(option.name);
   }
@@ -66,8 +61,8 @@ std::vector<std::string> faults_of(const Part& part) {
 }
 
 bool has_unpaired_marks(const std::string& text) {
-  return std::count(text.begin(), text.end(), '$') % 2 != 0 ||
-         std::count(text.begin(), text.end(), '`') % 2 != 0 || text.find("@{") != std::string::npos;
+  return std::ranges::count(text, '$') % 2 != 0 || std::ranges::count(text, '`') % 2 != 0 ||
+         text.find("@{") != kNowhere;
 }
 
 std::vector<std::string> faults_of(const Question& question, bool with_code) {

@@ -84,8 +84,8 @@ SpaceTime read_space_time(std::string_view text) {
     } else if (line.starts_with('s')) {
       line.erase(0, line.find_first_not_of("0123456789", line.find_first_of("0123456789")));
     }
-    std::replace_if(
-        line.begin(), line.end(), [](char c) { return c == ',' || c == '|' || c == ';'; }, ' ');
+    std::ranges::replace_if(
+        line, [](char c) { return c == ',' || c == '|' || c == ';'; }, ' ');
     if (trim(line).empty()) continue;
     std::vector<int>& row = diagram.emplace_back();
     std::istringstream words(line);

@@ -52,9 +52,7 @@ Words yes_or_no(const std::string& text) {
 }
 
 std::string signs_in(std::string text) {
-  std::erase_if(text, [](char c) {
-    return std::string_view("+-*/%<>=!&|^").find(c) == std::string_view::npos;
-  });
+  std::erase_if(text, [](char c) { return std::string_view("+-*/%<>=!&|^").find(c) == kNowhere; });
   return text;
 }
 
@@ -110,8 +108,7 @@ std::set<std::string> chosen_options(const std::string& typed, const Part& part)
   std::set<std::string> chosen;
   bool says_both = false;
   for (const std::string& word : choice_words(in_normal_width(typed), part)) {
-    const auto name =
-        std::ranges::find_if(names, [&](const std::string& n) { return lower_case(n) == word; });
+    const auto name = std::ranges::find(names, word, lower_case);
     if (name != names.end()) {
       chosen.insert(*name);
     } else if (word == "all" && part.several) {

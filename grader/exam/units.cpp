@@ -47,8 +47,7 @@ std::optional<Unit> unit_named(const std::string& name) {
 }
 
 bool mentions(std::string_view text, const std::string& word) {
-  const std::vector<std::string> words = words_of(text);
-  return std::ranges::any_of(words, [&](const std::string& other) {
+  return std::ranges::any_of(words_of(text), [&](const std::string& other) {
     return other == word || other == word + "s" || other + "s" == word || other == word + "es" ||
            (word.ends_with('y') && other == word.substr(0, word.size() - 1) + "ies");
   });
@@ -57,15 +56,11 @@ bool mentions(std::string_view text, const std::string& word) {
 }  // namespace
 
 std::vector<std::string> words_of(std::string_view text) {
-  std::vector<std::string> words(1);
-  for (const char c : lower_case(text)) {
-    if (std::isalnum(static_cast<unsigned char>(c)) != 0) {
-      words.back() += c;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  if (words.back().empty()) words.pop_back();
+  const auto is_between_words = [](unsigned char c) { return std::isalnum(c) == 0; };
+  std::string spaced = lower_case(text);
+  std::ranges::replace_if(spaced, is_between_words, ' ');
+  std::vector<std::string> words = split(spaced, ' ');
+  std::erase(words, "");
   return words;
 }
 

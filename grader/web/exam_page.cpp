@@ -88,14 +88,13 @@ Html self_marking(const Site& site, const Part& part, const exam::PartMark& mark
 Html mark_html(const Site& site, const Part& part, const exam::PartMark& mark) {
   if (mark.verdict == exam::Verdict::kNotChosen) return {};
   const bool full = mark.points == mark.out_of;
-  const bool by_hand = part.is_free_text() && mark.verdict != exam::Verdict::kBlank;
   const Html headline = mark.points
                             ? html("{} {}: {} of {}", full ? "✓" : "✗", to_string(mark.verdict),
                                    points_text(*mark.points), points_text(mark.out_of))
                             : html("{}", to_string(mark.verdict));
   return html(R"(<div class="note {}"><strong>{}</strong>{}{}</div>)", full ? "right" : "cost",
               headline, html_around(R"(<p class="detail">{}</p>)", mark.feedback),
-              by_hand ? self_marking(site, part, mark) : Html());
+              part.is_free_text() ? self_marking(site, part, mark) : Html());
 }
 
 Html solution_html(const Site& site, const exam::Question& question) {
@@ -148,10 +147,8 @@ Fields save_answer(const Site& site, const Fields& request) {
       throw Error(fmt::format("a mark must be from 0 to {}", points_text(part->points)));
     sheet.self_marks[part->label] = points;
   } else {
-    const std::string& answer = required(request, "answer");
     sheet.self_marks.erase(part->label);
-    sheet.answers[part->label] = trim(answer);
-    if (trim(answer).empty()) sheet.answers.erase(part->label);
+    sheet.answers[part->label] = trim(required(request, "answer"));
   }
   const std::string contents = write_answers(sheet, attempt.paper);
   if (contents.size() > exam::kLargestAnswerFile)

@@ -49,6 +49,38 @@ void list_keyless_papers(const std::vector<exam::Paper>& papers) {
   fmt::print("\nAnswer one with `grader exam take NAME`. Your instructor has the keys.\n");
 }
 
+int list_papers(const Arguments& arguments) {
+  const exam::Bank bank = bank_of(arguments);
+  if (bank.questions.empty()) {
+    list_keyless_papers(exam::load_keyless_papers(bank.course / "exams"));
+  } else if (arguments.has("--questions")) {
+    list_questions(bank);
+  } else {
+    fmt::print("{:<32}{:>9}{:>8}\n", "paper", "questions", "points");
+    for (const exam::PaperTemplate& paper : bank.papers) list_paper(bank, paper);
+    fmt::print("\nStart with `grader exam take sample`. Add --seed N for other numbers.\n");
+  }
+  return kExitOk;
+}
+
+int verify_papers(const Arguments& arguments) {
+  const exam::Bank bank = bank_of(arguments);
+  const auto seeds = static_cast<uint64_t>(arguments.integer("--seeds", 200, 1, 1'000'000));
+  const std::vector<std::string> names =
+      arguments.has("PAPER") ? std::vector{bank.paper(arguments.value("PAPER")).name}
+                             : exam::names_to_verify(bank);
+  std::vector<std::vector<std::string>> found(names.size());
+  parallel_for(names.size(), arguments.jobs,
+               [&](size_t i) { found[i] = exam::faults_over_seeds(bank, names[i], seeds); });
+  std::vector<std::string> faults = exam::broken_links(bank);
+  for (const auto& more : found) faults.insert(faults.end(), more.begin(), more.end());
+  for (size_t i = 0; i < std::min(faults.size(), kMostFaultsShown); ++i)
+    fmt::print("{}\n", printable(faults[i]));
+  fmt::print("{} over {}: {}.\n", counted(names.size(), "paper"), counted(seeds, "seed"),
+             counted(faults.size(), "fault"));
+  return faults.empty() ? kExitOk : kExitFellShort;
+}
+
 const Positional kPaper = {"PAPER", "A name from `grader exam list`, or the start of one"};
 
 const Registration kExam(
@@ -97,38 +129,6 @@ const Registration kExam(
 
 exam::Bank bank_of(const Arguments& arguments) {
   return exam::load_bank(find_course(arguments.course));
-}
-
-int list_papers(const Arguments& arguments) {
-  const exam::Bank bank = bank_of(arguments);
-  if (bank.questions.empty()) {
-    list_keyless_papers(exam::load_keyless_papers(bank.course / "exams"));
-  } else if (arguments.has("--questions")) {
-    list_questions(bank);
-  } else {
-    fmt::print("{:<32}{:>9}{:>8}\n", "paper", "questions", "points");
-    for (const exam::PaperTemplate& paper : bank.papers) list_paper(bank, paper);
-    fmt::print("\nStart with `grader exam take sample`. Add --seed N for other numbers.\n");
-  }
-  return kExitOk;
-}
-
-int verify_papers(const Arguments& arguments) {
-  const exam::Bank bank = bank_of(arguments);
-  const auto seeds = static_cast<uint64_t>(arguments.integer("--seeds", 200, 1, 1'000'000));
-  const std::vector<std::string> names =
-      arguments.has("PAPER") ? std::vector{bank.paper(arguments.value("PAPER")).name}
-                             : exam::names_to_verify(bank);
-  std::vector<std::vector<std::string>> found(names.size());
-  parallel_for(names.size(), arguments.jobs,
-               [&](size_t i) { found[i] = exam::faults_over_seeds(bank, names[i], seeds); });
-  std::vector<std::string> faults = exam::broken_links(bank);
-  for (const auto& more : found) faults.insert(faults.end(), more.begin(), more.end());
-  for (size_t i = 0; i < std::min(faults.size(), kMostFaultsShown); ++i)
-    fmt::print("{}\n", printable(faults[i]));
-  fmt::print("{} over {}: {}.\n", counted(names.size(), "paper"), counted(seeds, "seed"),
-             counted(faults.size(), "fault"));
-  return faults.empty() ? kExitOk : kExitFellShort;
 }
 
 }  // namespace grader

@@ -8,11 +8,9 @@
 
 namespace grader {
 
-int list_papers(const Arguments& arguments);
 int take_paper(const Arguments& arguments);
 int print_paper(const Arguments& arguments);
 int grade_paper(const Arguments& arguments);
-int verify_papers(const Arguments& arguments);
 
 exam::Bank bank_of(const Arguments& arguments);
 void show_markdown(const std::string& markdown);

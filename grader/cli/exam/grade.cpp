@@ -18,9 +18,8 @@ exam::Paper paper_answered(const Arguments& arguments, const exam::SheetHeader& 
     throw Error(
         fmt::format("These answers are for seed {}, and --seed is {}.", *header.seed, seed));
   }
-  const bool is_personal = header.variant.empty()
-                               ? arguments.has("--personal")
-                               : lower_case(header.variant) != lower_case(paper.variant);
+  const bool is_personal =
+      header.variant.empty() ? arguments.has("--personal") : !header.allows(paper);
   if (!is_personal || !arguments.seed) return paper;
   if (header.student.empty() && header.variant.empty()) {
     throw Error("With --personal, the file needs a line 'student: ID'.");
@@ -41,8 +40,7 @@ exam::Marks entered_marks(const Arguments& arguments, exam::AnswerSheet& sheet) 
   }
   for (const std::string& entry : arguments.values("--mark")) {
     const size_t equals = entry.find('=');
-    if (equals == std::string::npos)
-      throw Error("--mark takes a part and its points, as in 4d=2.5.");
+    if (equals == kNowhere) throw Error("--mark takes a part and its points, as in 4d=2.5.");
     marks[lower_case(trim(entry.substr(0, equals)))] = exam::read_mark(entry.substr(equals + 1));
   }
   return marks;
@@ -81,10 +79,8 @@ int grade_paper(const Arguments& arguments) {
 
   fmt::print("{}, seed {}\n\n", printable(paper.title), paper.seed);
   for (const exam::Question* question : paper.questions()) {
-    if (marks.part(question->parts[0].label).verdict == exam::Verdict::kNotChosen &&
-        marks.part(question->parts[0].label).feedback.empty()) {
-      continue;
-    }
+    const exam::PartMark& first = marks.part(question->parts[0].label);
+    if (first.verdict == exam::Verdict::kNotChosen && first.feedback.empty()) continue;
     fmt::print("{}. {}\n", question->number, printable(question->title));
     for (const exam::Part& part : question->parts) show_mark(part, marks.part(part.label));
     if (arguments.has("--solutions")) show_solution(*question, /*with_models=*/true);

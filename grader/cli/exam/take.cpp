@@ -19,19 +19,18 @@ using exam::Question;
 
 enum class Move { kNext, kBack, kFinish, kQuit };
 
-// Empty at the end of the input.
-std::optional<std::string> prompt(const std::string& text) {
+// The end of the input reads as ":quit".
+std::string prompt(const std::string& text) {
   fmt::print("{}", Colours(stdout).bold(text));
   std::fflush(stdout);
   std::string line;
   const bool read = static_cast<bool>(std::getline(std::cin, line));
   if (!read || !is_terminal(stdin)) fmt::print("\n");
-  if (!read) return std::nullopt;
-  return replace_all(decode_text(line), "\n", "");
+  return read ? replace_all(decode_text(line), "\n", "") : ":quit";
 }
 
-std::optional<Move> move_named(const std::optional<std::string>& line) {
-  const std::string word = line ? lower_case(trim(*line)) : ":quit";
+std::optional<Move> move_named(const std::string& line) {
+  const std::string word = lower_case(trim(line));
   if (word == ":quit" || word == ":q" || word == "quit" || word == "exit") return Move::kQuit;
   if (word == ":back" || word == ":b") return Move::kBack;
   if (word == ":finish" || word == ":f") return Move::kFinish;
@@ -158,10 +157,10 @@ class Dialogue {
 
   static std::optional<Move> read_answer(const Part& part, std::string& answer) {
     do {
-      const std::optional<std::string> line = prompt(part.label + "> ");
+      const std::string line = prompt(part.label + "> ");
       if (const std::optional<Move> move = move_named(line)) return move;
-      if (trim(line.value_or("")).empty()) break;
-      answer += (answer.empty() ? "" : "\n") + line.value_or("");
+      if (trim(line).empty()) break;
+      answer += (answer.empty() ? "" : "\n") + line;
     } while (part.takes_many_lines());
     return std::nullopt;
   }
@@ -179,10 +178,8 @@ class Dialogue {
       fmt::print("\n{}\n", printable(sheet().answers.at(part.label)));
     show_model(part);
     while (true) {
-      const std::string line =
-          prompt(fmt::format("Your mark, out of {} (Enter leaves it unmarked)> ",
-                             exam::points_text(part.points)))
-              .value_or(":quit");
+      const std::string line = prompt(fmt::format(
+          "Your mark, out of {} (Enter leaves it unmarked)> ", exam::points_text(part.points)));
       stopped_marking_ = move_named(line).has_value();
       if (stopped_marking_ || trim(line).empty()) return;
       double points = 0;
@@ -212,8 +209,7 @@ exam::Paper keyless_paper(exam::Bank bank, const Arguments& arguments) {
     throw Error("This copy of the course has one variant of each paper; leave out --seed.");
   for (const exam::Paper& paper : papers) bank.papers.push_back({paper.name});
   const std::string name = bank.paper(arguments.value("PAPER")).name;
-  return *std::ranges::find_if(papers,
-                               [&](const exam::Paper& paper) { return paper.name == name; });
+  return *std::ranges::find(papers, name, &exam::Paper::name);
 }
 
 }  // namespace
