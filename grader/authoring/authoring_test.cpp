@@ -22,7 +22,7 @@ TEST_CASE("a variant's first line is held against its result") {
   CHECK(difference("passed score=74", slow) == "should score 74");
   CHECK(difference("passed misses=sectors", slow) == "should miss sectors");
   CHECK(difference("failed", slow) == "should be failed");
-  const ExerciseResult racy{.status = Status::kFailed, .findings = {{FindingKind::kRace}}};
+  const ExerciseResult racy{.status = Status::kFailed, .findings = {{Cause::kRaceBetweenWarps}}};
   CHECK(difference("failed finding=race", racy).empty());
   CHECK_FALSE(difference("failed finding=deadlock", racy).empty());
   for (const char* bad :

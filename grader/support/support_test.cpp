@@ -63,7 +63,6 @@ TEST_CASE("the cache is pruned by age and then by size, and only of what is its 
 }
 
 TEST_CASE("a process that sleeps is stopped, and one that works is not taken for asleep") {
-  using Limit = ProcessResult::Limit;
   const ProcessLimits limits = {.idle_seconds = 0.2, .cpu_seconds = 1};
   CHECK(run_process({.arguments = {"sleep", "600"}, .limits = limits}).exceeded == Limit::kIdle);
   CHECK(
