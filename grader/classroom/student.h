@@ -17,7 +17,7 @@ struct Notice {
   std::string item;     // An exercise or paper; may be empty.
   std::string text;
 
-  auto operator<=>(const Notice&) const = default;
+  auto operator<=>(const Notice&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 using Notices = std::vector<Notice>;

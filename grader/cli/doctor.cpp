@@ -73,7 +73,7 @@ std::string examine_sandbox(const Arguments& /*arguments*/) {
 }
 
 std::string examine_cache(const Arguments& /*arguments*/) {
-  const fs::path folder = cache_root();
+  const fs::path& folder = cache_root();
   if (fs::space(folder).available < (256 << 20)) {
     throw Error(fmt::format("the disk with {} is nearly full. Free some room, or set GRADER_CACHE.",
                             folder.string()));

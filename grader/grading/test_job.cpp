@@ -20,6 +20,7 @@ Reply ask_worker(ProcessSpec spec) {
   const ProcessResult result = run_process(spec);
   // What an exercise's tests print is for their author.
   fmt::print(stderr, "{}", result.err);
+  if (spec.cancelled != nullptr && *spec.cancelled) throw Error("the check was cancelled");
   if (result.exit_code == kWorkerThrew) throw Error(result.out);
   if (!result.ok())
     throw Error("the process that ran the tests " + describe_ending(result, spec.limits));

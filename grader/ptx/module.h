@@ -18,7 +18,7 @@ enum class Space : uint8_t { kGlobal, kConstant, kShared, kLocal, kParam };
 struct Position {
   int file = 0, line = 0, column = 0;
 
-  auto operator<=>(const Position&) const = default;
+  auto operator<=>(const Position&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Operand {

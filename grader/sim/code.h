@@ -49,7 +49,7 @@ struct Value {
 
   [[nodiscard]] bool is_register() const { return kind == Kind::kRegister; }
   [[nodiscard]] bool is_constant() const { return kind == Kind::kConstant; }
-  auto operator<=>(const Value&) const = default;
+  auto operator<=>(const Value&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // The request that a GPU makes for an access, once ptxas has joined it with its neighbours.
