@@ -28,7 +28,7 @@ __global__ void k(const int* index, int* out, int stride, int filled, int lanes,
   out[t] = sum;
 })";
 
-struct Outcome {
+struct SeriesRun {
   LaunchReport report;
   std::vector<int> sums;
 };
@@ -38,7 +38,7 @@ struct Setting {
   const char* finding;
 };
 
-Outcome run(const std::string& source, const Setting& setting, bool traced) {
+SeriesRun run(const std::string& source, const Setting& setting, bool traced) {
   TestKernel kernel(source, Build::kOptimised, {.trace = traced});
   std::vector<int> index(size_t{40} * 64 * 32);
   Random random(1);
@@ -63,7 +63,7 @@ TEST_CASE("a series of shared loads gives the results, counts and findings of it
                                   {past_the_end, 2048, 32, 1, "out-of-bounds"}}) {
       CAPTURE(source);
       CAPTURE(setting.stride);
-      const Outcome alone = run(source, setting, true), together = run(source, setting, false);
+      const SeriesRun alone = run(source, setting, true), together = run(source, setting, false);
       const std::string findings = findings_of(together.report);
       CHECK(findings == findings_of(alone.report));
       CHECK(findings.substr(0, findings.find(' ')) == setting.finding);

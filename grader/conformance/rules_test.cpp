@@ -5,7 +5,7 @@
 namespace grader {
 namespace {
 
-LaunchReport run(const std::string& source, uint32_t threads, Build build = Build::kAsWritten) {
+LaunchReport run_source(const std::string& source, uint32_t threads, Build build = Build::kAsWritten) {
   TestKernel kernel(source, build);
   return kernel.run(2, threads, kernel.zeros(1024));
 }
@@ -38,8 +38,8 @@ __global__ void k(int* out) {
   __syncthreads();
   if (own.on && !shared.off) out[1 + blockIdx.x] = own.size + shared.offset;
 })";
-  for (const Build build : kBothBuilds) CHECK(findings_of(run(source, 1, build)) == "");
-  CHECK(findings_of(run(
+  for (const Build build : kBothBuilds) CHECK(findings_of(run_source(source, 1, build)) == "");
+  CHECK(findings_of(run_source(
             "\n__global__ void k(int* out) { __shared__ int bits; bits |= 4; *out = bits; }", 1)) ==
         "uninitialized 1");
 }
@@ -75,9 +75,9 @@ __global__ void k(int* data) {
   asm volatile(FENCE ::: "memory");
   if (atomicAdd(data, 1) == 1) data[1] = data[2] + data[3];
 })";
-  CHECK(findings_of(run(with(R"(FENCE "fence.acq_rel.gpu;")") + source, 1)) == "");
-  CHECK(findings_of(run(with(R"(FENCE "fence.proxy.async;")") + source, 1)) == "race 3 5");
-  CHECK(findings_of(run(with(R"(FENCE "fence.acq_rel.cluster;")") + source, 1)) == "race 3 5");
+  CHECK(findings_of(run_source(with(R"(FENCE "fence.acq_rel.gpu;")") + source, 1)) == "");
+  CHECK(findings_of(run_source(with(R"(FENCE "fence.proxy.async;")") + source, 1)) == "race 3 5");
+  CHECK(findings_of(run_source(with(R"(FENCE "fence.acq_rel.cluster;")") + source, 1)) == "race 3 5");
 }
 
 TEST_CASE("the last thread to draw a ticket may read what its own warp fenced") {
@@ -88,12 +88,12 @@ __global__ void k(int* data) {
   if (atomicAdd(data, 1) != 127) return;
   for (int i = 0; i < 128; ++i) data[1] += data[2 + i];
 })";
-  CHECK(findings_of(run(with("FENCE __threadfence()") + source, 64)) == "");
-  CHECK(findings_of(run(with("FENCE") + source, 64)) == "race 3 6");
+  CHECK(findings_of(run_source(with("FENCE __threadfence()") + source, 64)) == "");
+  CHECK(findings_of(run_source(with("FENCE") + source, 64)) == "race 3 6");
 }
 
 TEST_CASE("device code may ask for aligned memory") {
-  CHECK(findings_of(run(R"(
+  CHECK(findings_of(run_source(R"(
 __global__ void k(int* out) {
   auto* block = (int4*)__nv_aligned_device_malloc(64, 64);
   block[3] = {1, 2, 3, 4};
@@ -103,7 +103,7 @@ __global__ void k(int* out) {
 }
 
 TEST_CASE("bar.arrive orders only what came before it") {
-  CHECK(findings_of(run(R"(
+  CHECK(findings_of(run_source(R"(
 __global__ void k(int* out) {
   __shared__ int early[32], late[32];
   int t = threadIdx.x;
@@ -135,7 +135,7 @@ std::string barrier_findings(const std::string& body,
 #define EXPECT(n) asm volatile("mbarrier.expect_tx.shared.b64 [%0], %1;" ::"r"(AT(barrier)), "r"(n))
 #line 1
 __global__ void k(int* data) { __shared__ long long barrier; __shared__ __align__(16) int s[64]; int t = threadIdx.x, &out = data[64 + 64 * blockIdx.x + t];)";
-  return findings_of(run(macros + start + "\n" + body + "}", 64));
+  return findings_of(run_source(macros + start + "\n" + body + "}", 64));
 }
 
 TEST_CASE("an mbarrier orders what comes before an arrival with what comes after a wait") {
@@ -218,10 +218,10 @@ __global__ void k(int* out) {
   }
   out[blockIdx.x * 32 + threadIdx.x] = ((int*)at)[INDEX];
 })";
-  CHECK(findings_of(run(with("INDEX 199") + source, 4)) == "");
-  CHECK(findings_of(run(with("INDEX 198") + source, 4)) == "uninitialized 10");
-  CHECK(findings_of(run(with("INDEX 1024") + source, 1)) == "out-of-bounds 10");
-  CHECK(findings_of(run(with("INDEX 199") + source, 200)) == "over-limit 7");
+  CHECK(findings_of(run_source(with("INDEX 199") + source, 4)) == "");
+  CHECK(findings_of(run_source(with("INDEX 198") + source, 4)) == "uninitialized 10");
+  CHECK(findings_of(run_source(with("INDEX 1024") + source, 1)) == "out-of-bounds 10");
+  CHECK(findings_of(run_source(with("INDEX 199") + source, 200)) == "over-limit 7");
 }
 
 TEST_CASE("slct reads each literal in its own operand's type") {

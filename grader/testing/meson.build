@@ -11,7 +11,7 @@ foreach name, sources : {'unit-tests': unit_tests, 'command-tests': command_test
     cpp_args: test_paths,
     link_with: [test_main, doctest_lib],
     dependencies: [support_dep, json_dep, headers['cold']] + unit_test_deps,
-    override_options: ['optimization=0', 'unity=off'],
+    override_options: ['optimization=0'],
     build_by_default: false,
   )
 endforeach

@@ -5,6 +5,8 @@
 
 namespace grader {
 
+inline bool has(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+
 inline ProcessResult run_grader(std::vector<std::string> arguments, const fs::path& directory = {},
                                 const std::string& input = "") {
   arguments.insert(arguments.begin(), GRADER_BINARY);

@@ -6,7 +6,8 @@ batch_of() {
   local folder=${1#grader/}
   case $1 in
     */hidden.cpp) echo exercises ;;
-    *_test.cpp) echo "${1%/*} tests" ;;
+    grader/cli/*_test.cpp | */programs_test.cpp) echo command-tests ;;
+    *_test.cpp) echo unit-tests ;;
     *) if grep -q '^int main(' "$1"; then echo "$1"; else echo "${folder%%/*}"; fi ;;
   esac
 }

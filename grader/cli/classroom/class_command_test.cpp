@@ -28,10 +28,6 @@ const std::string kMarks =
     "bruno,100,75,175\n"
     "chen,0,0,0\n";
 
-bool has(const std::string& text, std::string_view part) {
-  return text.find(part) != std::string::npos;
-}
-
 struct Desk {
   static Strings command(const fs::path& path, const Strings& more) {
     Strings words = {"--all", path, "--course", kRoot, "--throwaway-container"};

@@ -11,7 +11,7 @@ bool contains(const std::string& text, const std::string& piece) {
   return text.find(piece) != std::string::npos;
 }
 
-struct Desk {
+struct ExamRoom {
   ProcessResult exam(std::vector<std::string> arguments, const std::string& input = "") const {
     arguments.insert(arguments.begin(), "exam");
     arguments.insert(arguments.end(), {"--course", SOURCE_ROOT, "--work", "work"});
@@ -22,7 +22,7 @@ struct Desk {
 };
 
 TEST_CASE("exam list names the papers, and a misspelt one is suggested") {
-  const Desk desk;
+  const ExamRoom desk;
   const std::string list = desk.exam({"list"}).out;
   for (const char* name : {"sample", "midterm", "final", "interview", "drill-18"}) {
     CHECK(contains(list, name));
@@ -34,7 +34,7 @@ TEST_CASE("exam list names the papers, and a misspelt one is suggested") {
 
 TEST_CASE(
     "exam take resumes, asks again after an unreadable answer, and has free text self-marked") {
-  const Desk desk;
+  const ExamRoom desk;
   const std::string paper = "amdahl-processors+define-warp";
   const ProcessResult begun = desk.exam({"take", paper}, "quite fast\n3,57x\n");
   CHECK(contains(begun.out, "This cannot be read: there is no number in it."));
@@ -52,7 +52,7 @@ TEST_CASE(
 }
 
 TEST_CASE("exam take on a full disk gives the cause, and leaves the attempt whole") {
-  const Desk desk;
+  const ExamRoom desk;
   desk.exam({"take", "chunked-scale"}, "2048\n");
   const fs::path answers = desk.folder / "work/exams/chunked-scale.txt";
   const std::string saved = read_file(answers);
@@ -69,7 +69,7 @@ TEST_CASE("exam take on a full disk gives the cause, and leaves the attempt whol
 }
 
 TEST_CASE("exam take marks the code file that the student edited") {
-  const Desk desk;
+  const ExamRoom desk;
   desk.exam({"take", "chunked-scale"}, "2048\n");
   const fs::path code = desk.folder / "work/exams/chunked-scale-part-1b.cu";
   write_file(code, replace_all(replace_all(read_text(code), "(blockIdx.x * 256 + threadIdx.x) * 8",
@@ -81,7 +81,7 @@ TEST_CASE("exam take marks the code file that the student edited") {
 }
 
 TEST_CASE("a printed answer file can be filled in and graded, and is never overwritten") {
-  const Desk desk;
+  const ExamRoom desk;
   CHECK(desk.exam({"print", "sample"}).out.starts_with("<!doctype html>"));
   desk.exam({"print", "sample", "--out", "paper"});
   const fs::path sheet = desk.folder / "paper/sample.txt";
@@ -95,7 +95,7 @@ TEST_CASE("a printed answer file can be filled in and graded, and is never overw
 }
 
 TEST_CASE("from a roster's variants to the gradebook") {
-  const Desk desk;
+  const ExamRoom desk;
   const std::string seed = "718281828459045";
   write_file(desk.folder / "roster.csv", "student\nada\nbo\n");
   REQUIRE(desk.exam({"print", "drill-01", "--seed", seed, "--roster", "roster.csv", "--out", "set"})
@@ -117,7 +117,7 @@ TEST_CASE("from a roster's variants to the gradebook") {
 }
 
 TEST_CASE("a sitting as release 1.0 saved it resumes, and one of a later format is left alone") {
-  const Desk desk;
+  const ExamRoom desk;
   fs::copy(fs::path(SOURCE_ROOT) / "grader/exam/testdata/format-1/work", desk.folder / "work",
            fs::copy_options::recursive);
   const fs::path file = desk.folder / "work/exams/sample.txt";
@@ -135,7 +135,7 @@ TEST_CASE("a sitting as release 1.0 saved it resumes, and one of a later format 
 }
 
 TEST_CASE("code edited after its question was left is not hidden by later answers") {
-  const Desk desk;
+  const ExamRoom desk;
   const std::string paper = "chunked-scale+amdahl-processors";
   const fs::path sheet = desk.folder / "work/exams" / (paper + ".txt");
   const fs::path code = desk.folder / "work/exams" / (paper + "-part-1b.cu");
@@ -148,7 +148,7 @@ TEST_CASE("code edited after its question was left is not hidden by later answer
 }
 
 TEST_CASE("in a class, an empty sheet never displaces the answers") {
-  const Desk desk;
+  const ExamRoom desk;
   const std::string empty = desk.exam({"print", "amdahl-processors", "--sheet"}).out;
   const std::string filled = replace_all(empty, "1b:", "1b: 5");
   write_file(desk.folder / "class/ada/answers.txt", filled);

@@ -19,7 +19,7 @@ using nlohmann::json;
 
 constexpr const char* kFolder = "07-bank-conflicts/transpose";
 
-constexpr const char* kTranspose =
+constexpr const char* kPaddedTranspose =
     R"(__global__ void transpose(const float* in, float* out, int rows, int cols) {
   __shared__ float tile[32][33];
   int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 32 + threadIdx.y;
@@ -33,11 +33,7 @@ constexpr const char* kTranspose =
 )";
 
 std::string edited(const std::string& from, const std::string& to) {
-  return replace_all(kTranspose, from, to);
-}
-
-bool has(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
+  return replace_all(kPaddedTranspose, from, to);
 }
 
 // A course of one exercise, so that nothing here touches the checkout.
@@ -144,10 +140,10 @@ TEST_CASE_FIXTURE(Learner, "an endless loop is over the limit, and is named") {
 }
 
 TEST_CASE_FIXTURE(Learner, "a file grades the same however it was saved") {
-  const json clean = check(kTranspose);
+  const json clean = check(kPaddedTranspose);
   CHECK(clean["score"] == 100);
   for (const std::string& text :
-       {"\xEF\xBB\xBF" + edited("\n", "\r\n"), from_utf8(kTranspose, {"UTF-16LE", true}),
+       {"\xEF\xBB\xBF" + edited("\n", "\r\n"), from_utf8(kPaddedTranspose, {"UTF-16LE", true}),
         edited("[33];",
                "[33];  // Gr\xF6\xDF"
                "e"),
@@ -167,22 +163,22 @@ TEST_CASE_FIXTURE(Learner, "mistyped names are errors that suggest the cure") {
 }
 
 TEST_CASE_FIXTURE(Learner, "an answer under nearly the right name is pointed out") {
-  write_file(root / "work/Transpose.cu.txt", kTranspose);
+  write_file(root / "work/Transpose.cu.txt", kPaddedTranspose);
   CHECK(has(run({"check", "transpose"}).out, "To have work/Transpose.cu.txt graded, name it"));
 }
 
 TEST_CASE_FIXTURE(Learner, "the exercise that was opened last is the current one") {
   REQUIRE(run({"new", "my-scale"}).exit_code == 0);
-  for (const std::string name : {"my-scale", "transpose"}) {
+  for (const char* name : {"my-scale", "transpose"}) {
     REQUIRE(run({"open", name}).exit_code == 0);
-    CHECK(has(run({"hint"}).out, " for " + name));
+    CHECK(has(run({"hint"}).out, std::string(" for ") + name));
   }
 }
 
 TEST_CASE_FIXTURE(Learner, "progress from a newer grader is left alone, and costs no marks") {
   const std::string newer = "2 transpose stars 5 ;";
   write_file(root / "work/.grader/progress", newer);
-  CHECK(check(kTranspose)["score"] == 100);
+  CHECK(check(kPaddedTranspose)["score"] == 100);
   CHECK(has(last.err, "update the grader"));
   CHECK(has(run({"--all"}).out, "passed, 100/100"));
   CHECK(run({"list"}).exit_code == 2);
@@ -192,10 +188,10 @@ TEST_CASE_FIXTURE(Learner, "progress from a newer grader is left alone, and cost
 TEST_CASE_FIXTURE(Learner, "a score that cannot be saved is shown, and then the cause") {
   // The log lies just under the limit on a file's size, which leaves compilers their room.
   constexpr size_t kRoom = 32 << 20;
-  write_file(own_file, kTranspose);
-  for (const std::string command : {"check transpose", "--all", "watch"}) {
+  write_file(own_file, kPaddedTranspose);
+  for (const char* command : {"check transpose", "--all", "watch"}) {
     write_file(root / "work/.grader/progress", std::string(kRoom - 5, ' '));
-    const ProcessResult result = run_on_full_disk(kRoom, command + " --course .", root.path(), "q");
+    const ProcessResult result = run_on_full_disk(kRoom, std::string(command) + " --course .", root.path(), "q");
     CAPTURE(result.out);
     CHECK(result.exit_code == 0);
     const size_t warning = result.out.find("Your score was not saved: cannot write");
@@ -247,7 +243,7 @@ TEST_CASE_FIXTURE(Learner, "watch opens the exercise and grades a file that is s
     return seen.ends_with(words);
   };
   CHECK(comes("transpose: failed"));
-  write_file(own_file, kTranspose);
+  write_file(own_file, kPaddedTranspose);
   CHECK(comes("transpose: passed, 100/100"));
   watch.kill();
 }

@@ -60,9 +60,9 @@ TEST_CASE_FIXTURE(SmallClass, "a space in a path, or a damaged cache, costs no m
 
 TEST_CASE_FIXTURE(SmallClass, "endless printing is over the limit") {
   hand_in("wide", "vector-add", "if (i < n)", "printf(\"%999999999d\", i);\n  if (i < n)");
-  const std::string json = json_for("vector-add", "out");
-  CHECK(json.find("over-limit") != kNowhere);
-  CHECK(json.find("printf") != kNowhere);
+  const std::string report = json_for("vector-add", "out");
+  CHECK(has(report, "over-limit"));
+  CHECK(has(report, "printf"));
 }
 
 TEST_CASE_FIXTURE(SmallClass,
@@ -73,9 +73,9 @@ TEST_CASE_FIXTURE(SmallClass,
     const Process killed(grading("device-memory", "killed"));
     while (fs::is_empty(temporary)) std::this_thread::yield();
   }
-  const std::string json = json_for("device-memory", "out");
-  CHECK(json.find("over-limit") != kNowhere);
-  CHECK(json.find("slept or waited") != kNowhere);
+  const std::string report = json_for("device-memory", "out");
+  CHECK(has(report, "over-limit"));
+  CHECK(has(report, "slept or waited"));
   CHECK(fs::is_empty(temporary));
 }
 

@@ -18,10 +18,6 @@ fs::path test_file(const char* name) {
   return fs::path(SOURCE_ROOT) / "grader/cli/tune/testdata" / name;
 }
 
-bool has(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
-
 bool no_real_gpu() { return !fs::exists("/dev/nvidiactl") && !fs::exists("/dev/dxg"); }
 
 // A copy of a course with the one exercise "scale".
