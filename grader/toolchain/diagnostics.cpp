@@ -31,6 +31,8 @@ std::string readable_log(const std::string& log) {
 }
 
 bool blames_the_source(std::string_view log) {
+  // The front end also counts it as an error when it cannot write its output, or has no memory.
+  if (mentions(log, "Catastrophic error: ") || mentions(log, "error: out of memory")) return false;
   const auto signs = {" detected in the compilation of ",
                       "ptxas error",
                       "Ptx assembly aborted due to errors",

@@ -12,6 +12,7 @@
 #include "toolchain/linker.h"
 #include "toolchain/runtime_library.h"
 #include "toolchain/source_text.h"
+#include "support/error.h"
 
 namespace grader {
 namespace {
@@ -35,7 +36,9 @@ ObjectFile compile_driver(const Strings& signatures, Runtime runtime) {
   }
   text +=
       "void grader::runtime::call_student(uint64_t function, void** arguments) {\n" + calls + "}\n";
-  return compile_object(tree, "driver.cpp", {}, runtime);
+  ObjectFile driver = compile_object(tree, "driver.cpp", {}, runtime);
+  if (driver.status == BuildStatus::kCompiled) return driver;
+  throw Error("cannot compile the calls to the exercise's host functions:\n" + driver.diagnostics);
 }
 
 // The student's symbol for a wanted function that differs only in const, or by extern "C".
