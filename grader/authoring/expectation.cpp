@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "course/exercise.h"
 #include "report/names.h"
@@ -17,11 +16,8 @@ namespace {
 constexpr std::string_view kPrefix = "// expect:";
 
 int score_in(std::string_view digits) {
-  int value = 0;
-  const auto parsed = std::from_chars(digits.begin(), digits.end(), value);
-  if (parsed.ec != std::errc() || parsed.ptr != digits.end())
-    throw Error(fmt::format("'{}' is no score", digits));
-  return value;
+  if (const auto score = parse_number<int>(digits)) return *score;
+  throw Error(fmt::format("'{}' is no score", digits));
 }
 
 void add_clause(Expectation& expectation, const std::string& clause) {

@@ -4,6 +4,7 @@
 #include "bench/workload.h"
 #include "report/names.h"
 #include "simulated_gpu/simulated_device.h"
+#include "support/bytes.h"
 #include "support/error.h"
 #include "toolchain/ptx_compiler.h"
 
@@ -11,12 +12,6 @@ namespace grader::bench {
 namespace {
 
 constexpr int kRepeats = 5;
-
-template <class T>
-std::vector<std::byte> bytes_of(T value) {
-  const auto bytes = std::as_bytes(std::span(&value, 1));
-  return {bytes.begin(), bytes.end()};
-}
 
 double time_first_launch(const Workload& work, const std::string& ptx,
                          std::vector<uint32_t>& output) {
@@ -31,9 +26,9 @@ double time_first_launch(const Workload& work, const std::string& ptx,
     output = seed != 0 ? work.input(seed) : std::vector<uint32_t>(work.elements);
     address = device.allocate(output.size() * sizeof output[0], "buffer");
     device.write(address, std::as_bytes(std::span(output)));
-    launch.arguments.push_back(bytes_of(address));
+    launch.arguments.push_back(copy_of_bytes(&address, sizeof address));
   }
-  launch.arguments.push_back(bytes_of(work.n));
+  launch.arguments.push_back(copy_of_bytes(&work.n, sizeof work.n));
   const double start = processor_seconds();
   const LaunchReport report = device.launch(launch);
   const double seconds = processor_seconds() - start;

@@ -1,7 +1,6 @@
 #include "classroom/assignment.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <functional>
 #include <set>
@@ -28,11 +27,8 @@ Moment read_moment(const Setting& setting) {
 // A phrase is easier to keep private than a number is.
 uint64_t read_seed(const Setting& setting) {
   const std::string text = setting.text();
-  uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  return error == std::errc() && *end == '\0'
-             ? seed
-             : std::stoull(content_hash(text).substr(0, 13), nullptr, 16);
+  if (const auto seed = parse_number<uint64_t>(text)) return *seed;
+  return std::stoull(content_hash(text).substr(0, 13), nullptr, 16);
 }
 
 // Either a list of names, or a table of weights.

@@ -15,7 +15,6 @@
 #include "grading/check.h"
 #include "support/cache.h"
 #include "support/installation.h"
-#include "support/parallel.h"
 #include "support/terminal.h"
 #include "toolchain/toolkit.h"
 
@@ -202,11 +201,8 @@ class ClassGrader {
         if (!known || known->verdict.status == Status::kNotGraded) wanted.push_back(entry.key);
       }
     }
-    ProgressBar progress("Grading", wanted.size());
-    parallel_for(wanted.size(), options_.jobs, [&](size_t i) {
-      store.save(wanted[i], work_out(jobs_.at(wanted[i])));
-      progress.advance();
-    });
+    parallel_with_progress("Grading", wanted.size(), options_.jobs,
+                           [&](size_t i) { store.save(wanted[i], work_out(jobs_.at(wanted[i]))); });
     return {wanted.size(), seen.size() - wanted.size()};
   }
 

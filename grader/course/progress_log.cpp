@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cstring>
 
 #include "support/descriptor.h"
@@ -16,11 +15,7 @@ namespace {
 constexpr int kProgressFormat = 1;
 constexpr int kNoNumber = -1;
 
-int number_in(const std::string& word) {
-  int number = kNoNumber;
-  const char* end = word.data() + word.size();
-  return std::from_chars(word.data(), end, number).ptr == end ? number : kNoNumber;
-}
+int number_in(const std::string& word) { return parse_number<int>(word).value_or(kNoNumber); }
 
 }  // namespace
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <utility>
 
 #include "exam/answer_lines.h"
@@ -139,13 +138,9 @@ class SheetReader {
 uint64_t read_seed(const AnswerLine& line) {
   std::string digits = line.value;
   std::erase_if(digits, [](char c) { return c == ',' || c == ' ' || c == '\''; });
-  uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), seed);
-  if (error != std::errc() || end != digits.data() + digits.size()) {
-    throw Error(fmt::format("Line {}: the seed '{}' is not a whole number.", line.number,
-                            printable(line.value)));
-  }
-  return seed;
+  if (const auto seed = parse_number<uint64_t>(digits)) return *seed;
+  throw Error(fmt::format("Line {}: the seed '{}' is not a whole number.", line.number,
+                          printable(line.value)));
 }
 
 SheetHeader header_of(const std::vector<AnswerLine>& lines) {

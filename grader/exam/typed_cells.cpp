@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "support/encoding.h"
@@ -31,12 +30,8 @@ std::optional<double> parse_points(std::string_view text) {
     digits.erase(group, 1);
   }
   std::replace(digits.begin(), digits.end(), ',', '.');
-  double points = 0;
-  const char* last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, points);
-  if (error != std::errc() || end != last || !std::isfinite(points) || points < 0)
-    return std::nullopt;
-  return points;
+  const auto points = parse_number<double>(digits);
+  return points && std::isfinite(*points) && *points >= 0 ? points : std::nullopt;
 }
 
 std::string points_text(double points) { return fmt::format("{}", std::round(points * 100) / 100); }

@@ -5,19 +5,16 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-
 #include <set>
 
+#include "isa/lane_mask.h"
 #include "support/rounding.h"
 #include "support/text.h"
 
 namespace grader {
 namespace {
 
-constexpr int kLanes = 32;
 constexpr int kWordBytes = 4;
-
-bool active(uint32_t lanes, int lane) { return lane < kLanes && (lanes >> lane & 1) != 0; }
 
 // Runs with an even step are shortened: "0, 32, 64, ... 992".
 std::string describe_sequence(const std::vector<int64_t>& values) {
@@ -46,9 +43,8 @@ std::string describe_sequence(const std::vector<int64_t>& values) {
 
 std::vector<int64_t> positions(const WarpAccess& access, int unit) {
   std::vector<int64_t> values;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    if (active(access.lanes, lane)) values.push_back(access.offsets[lane] / unit);
-  }
+  isa::for_each_lane(access.lanes,
+                     [&](int lane) { values.push_back(access.offsets[lane] / unit); });
   return values;
 }
 
@@ -109,15 +105,13 @@ std::string describe_standing(const MetricResult& metric) {
 std::string describe_lanes(uint32_t lanes) {
   std::vector<std::string> ranges;
   std::vector<int64_t> members;
-  for (int lane = 0, first = 0; lane < kLanes; ++lane) {
-    if (!active(lanes, lane)) {
-      first = lane + 1;
-      continue;
-    }
+  int first = 0;
+  isa::for_each_lane(lanes, [&](int lane) {
     members.push_back(lane);
-    if (active(lanes, lane + 1)) continue;
+    if (!isa::has_lane(lanes << 1, lane)) first = lane;
+    if (isa::has_lane(lanes >> 1, lane)) return;
     ranges.push_back(first == lane ? std::to_string(lane) : fmt::format("{}..{}", first, lane));
-  }
+  });
   constexpr size_t kMostRanges = 4;
   return (members.size() == 1 ? "lane " : "lanes ") +
          (ranges.size() <= kMostRanges ? join(ranges, ", ") : describe_sequence(members));

@@ -19,15 +19,11 @@ double combined(Combine combine, double so_far, double value) {
   return combine == Combine::kLargest ? std::max(so_far, value) : std::min(so_far, value);
 }
 
-Counts total(const Workload& workload) {
-  Counts counts;
-  for (const LaunchReport& launch : workload.launches) counts += launch.counts;
-  return counts;
-}
-
 Measure counted(const std::string& name, const Unit& unit, const CountOf& count,
                 Topic topic = Topic::kOther, Evidence evidence = Evidence::kNone) {
-  const auto of = [count](const Workload& work) { return static_cast<double>(count(total(work))); };
+  const auto of = [count](const Workload& work) {
+    return static_cast<double>(count(total_counts(work.launches)));
+  };
   return {name, unit, of, count, unit, evidence, topic};
 }
 
@@ -132,7 +128,7 @@ void add_ratios(Table& table) {
     const auto of = [count, ratio](const Workload& work) -> std::optional<double> {
       const auto flops = work.supplied.find("useful_flops");
       if (flops == work.supplied.end()) return std::nullopt;
-      return ratio(flops->second, static_cast<double>(count(total(work))));
+      return ratio(flops->second, static_cast<double>(count(total_counts(work.launches))));
     };
     table.push_back({name, unit, of, count, line_unit, Evidence::kNone, topic});
   };
@@ -145,10 +141,11 @@ void add_ratios(Table& table) {
       sum_of(kShared, &MemoryCounts::cost), "shared wavefronts", Topic::kBanks,
       [](double flops, double count) { return count / std::max(flops, 1.0); });
   table.push_back({"executed_cgma", "flops per global access",
-                   [](const Workload& work) { return total(work).cgma(); }});
+                   [](const Workload& work) { return total_counts(work.launches).cgma(); }});
   table.back().topic = Topic::kAccessesAndFlops;
-  table.push_back({"lane_efficiency", "of lanes active",
-                   [](const Workload& work) { return total(work).lane_efficiency(); }});
+  table.push_back({"lane_efficiency", "of lanes active", [](const Workload& work) {
+                     return total_counts(work.launches).lane_efficiency();
+                   }});
 }
 
 void add_instructions(Table& table) {

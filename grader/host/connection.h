@@ -1,7 +1,6 @@
 // The grader's end of the socket to a program, which may send anything at all.
 #pragma once
 
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 #include "host/call_sites.h"
 #include "report/finding.h"
 #include "runtime/protocol.h"
+#include "support/bytes.h"
 #include "support/text.h"
 
 namespace grader::host {
@@ -37,8 +37,7 @@ struct Call {
   template <class T>
   T take() {
     if (payload.size() < sizeof(T)) reject_message();
-    T value;
-    std::memcpy(&value, payload.data(), sizeof value);
+    const T value = read_as<T>(payload.data());
     payload.remove_prefix(sizeof value);
     return value;
   }

@@ -4,9 +4,8 @@
 
 #include "simulated_gpu/launch_limits.h"
 #include "simulated_gpu/occupancy.h"
-
+#include "support/bytes.h"
 #include "support/error.h"
-
 #include "toolchain/toolkit.h"
 
 namespace grader::host {
@@ -34,16 +33,6 @@ std::optional<Finding> dynamic_shared_mistake(uint64_t bytes, uint64_t allowed,
 uint64_t default_dynamic_shared(const KernelResources& resources) {
   return runtime::kDefaultSharedBytes -
          std::min(resources.static_shared_bytes, runtime::kDefaultSharedBytes);
-}
-
-std::vector<uint64_t> words_in(const std::vector<std::vector<std::byte>>& arguments) {
-  std::vector<uint64_t> words;
-  for (const std::vector<std::byte>& argument : arguments) {
-    for (size_t at = 0; at + sizeof(uint64_t) <= argument.size(); at += sizeof(uint64_t)) {
-      std::memcpy(&words.emplace_back(), &argument[at], sizeof(uint64_t));
-    }
-  }
-  return words;
 }
 
 // Bad pointers and sizes usually come from the launch's arguments.
@@ -187,7 +176,9 @@ Answer Kernels::launch(Call& call) {
   if (context_.queue.has_failed()) return {};
 
   context_.ledger.launches.spend(1);
-  context_.before_kernel(words_in(launch.arguments));
+  std::vector<uint64_t> words;
+  for (const std::vector<std::byte>& argument : launch.arguments) append_words(words, argument);
+  context_.before_kernel(words);
   for (const std::vector<std::byte>& argument : launch.arguments) {
     if (argument.size() < kLeastNotedArgument) continue;
     context_.show_watcher(Context::Source::kHost, argument.data(), argument.size());

@@ -74,7 +74,7 @@ using Repeated = T;
 
 template <const auto& kOperation, size_t... kOperand>
 Semantics arithmetic(Form& form, std::index_sequence<kOperand...> /*operands*/) {
-  auto flags = static_cast<uint32_t>(form.take_rounding().value_or(Rounding::kNearestEven));
+  uint32_t flags = form.take_one_of({"rn", "rz", "rm", "rp"}).value_or(0);  // A Rounding.
   if (form.type() == Type::kF64)
     return rounded<plain<kOperation, Repeated<double, kOperand>...>>(flags);
   flags |= (form.take("ftz") ? kFtz : 0) | (form.take("sat") ? kSat : 0);

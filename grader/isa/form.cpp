@@ -76,12 +76,6 @@ std::optional<uint32_t> Form::take_one_of(std::initializer_list<std::string_view
   return find(taken) - choices.begin();
 }
 
-std::optional<Rounding> Form::take_rounding() {
-  const auto index = take_one_of({"rn", "rz", "rm", "rp"});
-  if (!index) return std::nullopt;
-  return static_cast<Rounding>(*index);
-}
-
 std::string_view Form::take_starting(std::string_view prefix) {
   return take_first([&](std::string_view word) { return word.starts_with(prefix); });
 }

@@ -32,7 +32,6 @@ class Form {
   bool take(std::string_view modifier);
   // Of `choices`, the index of the one written first.
   std::optional<uint32_t> take_one_of(std::initializer_list<std::string_view> choices);
-  std::optional<Rounding> take_rounding();
   // The first modifier that starts so; empty without.
   std::string_view take_starting(std::string_view prefix);
   [[nodiscard]] bool all_taken() const { return untaken_ == 0; }

@@ -8,9 +8,11 @@
 #include <cstring>
 #include <optional>
 
+#include "isa/float_format.h"
 #include "report/names.h"
 #include "simulated_gpu/occupancy.h"
 #include "simulated_gpu/simulated_device.h"
+#include "support/bytes.h"
 #include "support/error.h"
 #include "support/expression.h"
 #include "support/text.h"
@@ -33,32 +35,16 @@ constexpr Scalar scalar(std::string_view name) {
                 std::is_integral_v<T> ? static_cast<T>(std::llround(value)) : static_cast<T>(value);
             std::memcpy(to, &typed, sizeof(T));
           },
-          [](const std::byte* from) {
-            T typed;
-            std::memcpy(&typed, from, sizeof(T));
-            return static_cast<double>(typed);
-          }};
+          [](const std::byte* from) { return static_cast<double>(read_as<T>(from)); }};
 }
 
-// Enough for the values that a launch line gives: subnormal halves read and write as zero.
 constexpr Scalar kHalf = {
     "half", 2,
     [](double value, std::byte* to) {
-      int exponent = 0;
-      const double fraction = std::frexp(std::abs(value), &exponent);
-      const long magnitude =
-          value == 0 || exponent < -13 ? 0 : (exponent + 13) * 1024L + std::lrint(fraction * 2048);
-      const auto bits =
-          static_cast<uint16_t>(std::min(magnitude, 0x7C00L) | (value < 0 ? 0x8000 : 0));
+      const auto bits = static_cast<uint16_t>(isa::encode(isa::Type::kF16, value));
       std::memcpy(to, &bits, sizeof bits);
     },
-    [](const std::byte* from) {
-      uint16_t bits = 0;
-      std::memcpy(&bits, from, sizeof bits);
-      const int exponent = bits >> 10 & 31;
-      const double magnitude = exponent == 0 ? 0 : std::ldexp(1024 + (bits & 1023), exponent - 25);
-      return bits >> 15 != 0 ? -magnitude : magnitude;
-    }};
+    [](const std::byte* from) { return isa::decode(isa::Type::kF16, read_as<uint16_t>(from)); }};
 
 constexpr std::array kScalars = {
     scalar<float>("float"),   scalar<double>("double"), scalar<int32_t>("int"),
@@ -220,8 +206,7 @@ LaunchLineRun run_launch_line(const std::string& code, const LaunchLine& line,
     if (line.arguments[i].find('[') != kNowhere) {
       buffers.push_back(
           make_buffer(device, line.arguments[i], parameter_name(code, line.kernel, i)));
-      bytes.resize(sizeof(DeviceAddress));
-      std::memcpy(bytes.data(), &buffers.back().address, bytes.size());
+      bytes = copy_of_bytes(&buffers.back().address, sizeof(DeviceAddress));
     } else {
       const Scalar& type = scalar_named(kernel.parameters[i]);
       bytes.resize(type.bytes);

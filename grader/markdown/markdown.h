@@ -53,7 +53,6 @@ bool has_maths(const Html& markup);
 struct TerminalOptions {
   int width = 80;
   bool colour = false;
-  bool unfold = true;  // Show what is inside <details>.
 };
 
 // Wrapped text that ends with a newline, with maths in Unicode and no control characters.

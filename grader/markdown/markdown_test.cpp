@@ -83,7 +83,6 @@ TEST_CASE("terminal text is wrapped, indented and free of control characters") {
         "Hi\n--\n\n1. one `a b`\n   three\uFFFD\uFFFD\n2. x\n\n    int i;\n");
   const char* folded = "<details><summary>Answer</summary>\n\n42\n\n</details>\n\nNext";
   CHECK(markdown_to_terminal(folded) == "▾ Answer\n\n42\n\nNext\n");
-  CHECK(markdown_to_terminal(folded, {.unfold = false}) == "▸ Answer\n\nNext\n");
 }
 
 TEST_CASE("TeX reads as plain text") {

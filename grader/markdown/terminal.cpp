@@ -24,36 +24,7 @@ constexpr Style kCode{"\x1b[36m", "\x1b[39m"};
 constexpr std::string_view kTie = "\x1f";
 constexpr int kDeepestNesting = 40;
 
-int columns(std::string_view text) {
-  int count = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\x1b') {
-      i = std::min(text.find('m', i), text.size());
-    } else if ((text[i] & 0xC0) != 0x80) {
-      ++count;
-    }
-  }
-  return count;
-}
-
 std::string tied(std::string_view text) { return replace_all(text, " ", kTie); }
-
-Lines wrapped(const std::string& text, int width) {
-  Lines lines;
-  for (const std::string& unbroken : split_lines(text)) {
-    bool starts_line = true;
-    for (const std::string& word : split(unbroken, ' ')) {
-      if (word.empty()) continue;
-      if (starts_line || columns(lines.back()) + 1 + columns(word) > width) {
-        lines.push_back(word);
-      } else {
-        lines.back() += " " + word;
-      }
-      starts_line = false;
-    }
-  }
-  return lines;
-}
 
 Lines indented(Lines lines, const std::string& first, const std::string& later) {
   for (size_t i = 0; i < lines.size(); ++i) {
@@ -80,7 +51,7 @@ class TerminalWriter {
   TerminalWriter(std::string_view text, const TerminalOptions& options)
       : document_(text), options_(options) {}
 
-  std::string write() {
+  [[nodiscard]] std::string write() const {
     std::string text;
     for (const std::string& line : blocks(document_.root(), options_.width, 0)) text += line + "\n";
     return replace_all(text, kTie, " ");
@@ -145,30 +116,27 @@ class TerminalWriter {
     return text;
   }
 
-  Lines block_html(const std::string& html, int width) {
+  [[nodiscard]] Lines block_html(const std::string& html, int width) const {
     std::string text;
     for (const HtmlPiece& piece : markdown::split_raw_html(html)) {
-      if (piece.kind == HtmlPiece::Kind::kText && !folded_) text += prose(piece.text);
+      if (piece.kind == HtmlPiece::Kind::kText) text += prose(piece.text);
       if (piece.kind != HtmlPiece::Kind::kTag) continue;
-      if (piece.text == "summary") text += options_.unfold ? "▾ " : "▸ ";
+      if (piece.text == "summary") text += "▾ ";
       if (piece.text == "/summary") text += "\n";
-      if (piece.text == "/summary") folded_ = !options_.unfold;
-      if (piece.text == "/details") folded_ = false;
     }
     return wrapped(text, width);
   }
 
-  Lines blocks(cmark_node* parent, int width, int depth, bool tight = false) {
+  Lines blocks(cmark_node* parent, int width, int depth, bool tight = false) const {
     if (depth > kDeepestNesting) return wrapped(printable(document_.plain_text(parent)), width);
     Lines lines;
     for (cmark_node* node : children(parent)) {
-      const bool hidden = folded_ && cmark_node_get_type(node) != CMARK_NODE_HTML_BLOCK;
-      if (!hidden) append(lines, block(node, width, depth + 1), !tight);
+      append(lines, block(node, width, depth + 1), !tight);
     }
     return lines;
   }
 
-  Lines block(cmark_node* node, int width, int depth) {
+  Lines block(cmark_node* node, int width, int depth) const {
     if (std::string_view(cmark_node_get_type_string(node)) == "table") return table(node, width);
     switch (cmark_node_get_type(node)) {
       case CMARK_NODE_HEADING:
@@ -191,18 +159,19 @@ class TerminalWriter {
   Lines heading(cmark_node* node, int width) const {
     Lines lines = wrapped(styled(inlines(node, 0), kBold), width);
     const int level = cmark_node_get_heading_level(node);
-    if (level <= 2 && !lines.empty()) lines.emplace_back(columns(lines[0]), level == 1 ? '=' : '-');
+    if (level <= 2 && !lines.empty())
+      lines.emplace_back(visible_width(lines[0]), level == 1 ? '=' : '-');
     return lines;
   }
 
-  Lines list(cmark_node* node, int width, int depth) {
+  Lines list(cmark_node* node, int width, int depth) const {
     const bool numbered = cmark_node_get_list_type(node) == CMARK_ORDERED_LIST;
     const bool tight = cmark_node_get_list_tight(node) != 0;
     int number = cmark_node_get_list_start(node);
     Lines lines;
     for (cmark_node* item : children(node)) {
       const std::string bullet = numbered ? std::to_string(number++) + ". " : "- ";
-      const Lines body = blocks(item, width - columns(bullet), depth, tight);
+      const Lines body = blocks(item, width - visible_width(bullet), depth, tight);
       append(lines, indented(body, bullet, std::string(bullet.size(), ' ')), !tight);
     }
     return lines;
@@ -217,7 +186,8 @@ class TerminalWriter {
       Lines& cells = rows.emplace_back();
       for (cmark_node* cell : children(row)) cells.push_back(inlines(cell, 0));
       widths.resize(std::max(widths.size(), cells.size()));
-      for (size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], columns(cells[i]));
+      for (size_t i = 0; i < cells.size(); ++i)
+        widths[i] = std::max(widths[i], visible_width(cells[i]));
     }
     int excess = -kGap - width;
     for (const int column : widths) excess += column + kGap;
@@ -238,7 +208,9 @@ class TerminalWriter {
         const Lines cell = wrapped(cells[i], widths[i]);
         row.resize(std::max(row.size(), cell.size()));
         for (size_t j = 0; j < cell.size(); ++j) {
-          row[j].append(std::max(start - columns(row[j]), i == 0 ? 0 : 1), ' ').append(cell[j]);
+          row[j]
+              .append(std::max(start - visible_width(row[j]), i == 0 ? 0 : 1), ' ')
+              .append(cell[j]);
         }
       }
       append(lines, row, false);
@@ -248,7 +220,6 @@ class TerminalWriter {
 
   markdown::Document document_;
   TerminalOptions options_;
-  bool folded_ = false;
 };
 
 }  // namespace

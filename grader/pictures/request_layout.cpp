@@ -16,15 +16,6 @@ uint32_t lane_range(int first, int count) {
   return static_cast<uint32_t>(((uint64_t{1} << count) - 1) << first);
 }
 
-template <class Test>
-uint32_t lanes_where(uint32_t lanes, Test test) {
-  uint32_t found = 0;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    if (has_lane(lanes, lane) && test(lane)) found |= 1U << lane;
-  }
-  return found;
-}
-
 // Of `lanes`, those that lie in the aligned block of `bytes` round `offset`.
 Transfer transfer(const WarpAccess& access, uint32_t lanes, int64_t offset, int64_t bytes) {
   Transfer result{offset & -bytes, 0, std::vector<bool>(bytes)};
@@ -60,7 +51,7 @@ bool is_in_order(const WarpAccess& access, uint32_t lanes) {
   const int64_t size = access.bytes_per_lane;
   if (lanes == 0 || size < kWordBytes) return false;
   const int64_t segment = access.offsets[std::countr_zero(lanes)] & -(kHalfWarp * size);
-  return lanes == lanes_where(lanes, [&](int lane) {
+  return lanes == isa::lanes_where(lanes, [&](int lane) {
            return access.offsets[lane] == segment + lane % kHalfWarp * size;
          });
 }
@@ -69,7 +60,7 @@ int lanes_per_group(const WarpAccess& access) {
   const int group =
       std::min(kLanes, 128 / std::max<int>(static_cast<int>(access.bytes_per_lane), 1));
   const auto pairs_agree = [&](int distance) {
-    return lanes_where(access.lanes, [&](int lane) {
+    return isa::lanes_where(access.lanes, [&](int lane) {
              return has_lane(access.lanes, lane ^ distance) &&
                     access.offsets[lane] != access.offsets[lane ^ distance];
            }) == 0;

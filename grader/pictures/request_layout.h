@@ -5,14 +5,16 @@
 #include <cstdint>
 #include <vector>
 
+#include "isa/lane_mask.h"
 #include "report/launch_report.h"
 
 namespace grader::pictures {
 
-constexpr int kLanes = 32;
+using isa::has_lane;
+using isa::kLanes;
+
 constexpr int kWordBytes = 4;
 
-constexpr bool has_lane(uint32_t lanes, int lane) { return (lanes >> lane & 1) != 0; }
 constexpr int bank_count(Profile profile) { return profile == Profile::kModern ? 32 : 16; }
 
 // A sector, or on the older profiles a transaction.

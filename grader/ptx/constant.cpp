@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <charconv>
 #include <optional>
 #include <utility>
+
+#include "support/text.h"
 
 namespace grader::ptx {
 namespace {
@@ -18,19 +19,10 @@ constexpr uint64_t kWarpSize = 32;
 Constant truth(bool holds) { return {kSigned, holds ? 1U : 0U}; }
 Constant real(double value) { return {kDouble, std::bit_cast<uint64_t>(value)}; }
 
-template <class T, class... Base>
-std::optional<T> read_whole(std::string_view digits, Base... base) {
-  T value{};
-  const char* end = digits.data() + digits.size();
-  const auto result = std::from_chars(digits.data(), end, value, base...);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
-  return value;
-}
-
 std::optional<Constant> read_literal(std::string_view text) {
   const auto read = [](Constant::Kind kind, std::string_view digits,
                        int base) -> std::optional<Constant> {
-    const auto bits = read_whole<uint64_t>(digits, base);
+    const auto bits = parse_number<uint64_t>(digits, base);
     if (!bits) return std::nullopt;
     return Constant{kind == kSigned && *bits > INT64_MAX ? kUnsigned : kind, *bits};
   };
@@ -44,7 +36,7 @@ std::optional<Constant> read_literal(std::string_view text) {
   if (text.find_first_of(".eE") == std::string_view::npos) {
     return read(integer, text, text[0] == '0' ? 8 : 10);
   }
-  const auto value = read_whole<double>(text);
+  const auto value = parse_number<double>(text);
   if (!value) return std::nullopt;
   return real(*value);
 }

@@ -37,4 +37,10 @@ void merge_lines(std::vector<LineReport>& into, const std::vector<LineReport>& m
   }
 }
 
+Counts total_counts(std::span<const LaunchReport> launches) {
+  Counts total;
+  for (const LaunchReport& launch : launches) total += launch.counts;
+  return total;
+}
+
 }  // namespace grader

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -109,5 +110,7 @@ struct LaunchReport {
 
   [[nodiscard]] const Finding* first_race() const;  // Null when there is none.
 };
+
+Counts total_counts(std::span<const LaunchReport> launches);
 
 }  // namespace grader

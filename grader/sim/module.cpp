@@ -13,13 +13,7 @@ std::string variable_name(const std::string& mangled) {
 
 std::string function_name(const std::string& mangled) {
   std::string name = demangle(mangled);
-  if (!name.ends_with(')')) return name;
-  size_t open = name.size();
-  for (int depth = 0; open-- > 0;) {
-    depth += static_cast<int>(name[open] == ')') - static_cast<int>(name[open] == '(');
-    if (depth == 0) break;
-  }
-  name = name.substr(0, open);
+  name = name.substr(0, parameters_start(name));
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 

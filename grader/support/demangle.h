@@ -17,4 +17,14 @@ inline std::string demangle(const std::string& symbol) {
   return text ? text.get() : symbol;
 }
 
+// Where the parameter list that ends a demangled declaration opens; npos when there is none.
+inline size_t parameters_start(const std::string& declaration) {
+  int depth = 0;
+  for (size_t i = declaration.size(); declaration.ends_with(')') && i-- > 0;) {
+    depth += declaration[i] == ')' ? 1 : declaration[i] == '(' ? -1 : 0;
+    if (depth == 0) return i;
+  }
+  return std::string::npos;
+}
+
 }  // namespace grader

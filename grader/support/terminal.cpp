@@ -4,9 +4,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <mutex>
 
 #include "support/installation.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace grader {
@@ -17,6 +18,19 @@ constexpr const char* kClearLine = "\r\033[K";
 bool takes_escape_codes(std::FILE* stream) {
   return is_terminal(stream) && environment("TERM") != "dumb";
 }
+
+struct ProgressBar {
+  const char* label;
+  size_t total;
+
+  ~ProgressBar() { std::fputs(kClearLine, stderr); }
+  void draw(size_t done) const {
+    constexpr size_t kWidth = 30;
+    fmt::print(stderr, "{}{} [{:<{}}] {} of {}", kClearLine, label,
+               std::string(kWidth * done / total, '#'), kWidth, with_commas(done),
+               with_commas(total));
+  }
+};
 
 }  // namespace
 
@@ -34,27 +48,18 @@ std::string Colours::paint(std::string_view code, std::string_view text) const {
   return enabled_ ? fmt::format("\033[{}m{}\033[0m", code, text) : std::string(text);
 }
 
-ProgressBar::ProgressBar(std::string label, size_t total)
-    : label_(std::move(label)), total_(total), shown_(total > 0 && takes_escape_codes(stderr)) {
-  draw();
-}
-
-ProgressBar::~ProgressBar() {
-  if (shown_) std::fputs(kClearLine, stderr);
-}
-
-void ProgressBar::advance() {
-  const std::lock_guard lock(mutex_);
-  done_ = std::min(done_ + 1, total_);
-  draw();
-}
-
-void ProgressBar::draw() const {
-  if (!shown_) return;
-  constexpr size_t kWidth = 30;
-  fmt::print(stderr, "{}{} [{:<{}}] {} of {}", kClearLine, label_,
-             std::string(kWidth * done_ / total_, '#'), kWidth, with_commas(done_),
-             with_commas(total_));
+void parallel_with_progress(const char* label, size_t count, int jobs,
+                            const std::function<void(size_t)>& body) {
+  if (count == 0 || !takes_escape_codes(stderr)) return parallel_for(count, jobs, body);
+  const ProgressBar bar{label, count};
+  std::mutex mutex;
+  size_t done = 0;
+  bar.draw(done);
+  parallel_for(count, jobs, [&](size_t i) {
+    body(i);
+    const std::lock_guard lock(mutex);
+    bar.draw(++done);
+  });
 }
 
 }  // namespace grader

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdio>
-#include <mutex>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -34,21 +34,8 @@ class Colours {
   bool enabled_ = false;
 };
 
-// Drawn on standard error if that is a terminal, and wiped at the end. Any thread may advance it.
-class ProgressBar {
- public:
-  ProgressBar(std::string label, size_t total);
-  ~ProgressBar();
-  void advance();
-
- private:
-  void draw() const;
-
-  std::string label_;
-  size_t total_;
-  size_t done_ = 0;
-  bool shown_;
-  std::mutex mutex_;
-};
+// parallel_for, with a bar on standard error if that is a terminal.
+void parallel_with_progress(const char* label, size_t count, int jobs,
+                            const std::function<void(size_t)>& body);
 
 }  // namespace grader

@@ -78,6 +78,35 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+int visible_width(std::string_view text) {
+  int count = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\x1b') {
+      i = std::min(text.find('m', i), text.size());
+    } else if ((text[i] & 0xC0) != 0x80) {
+      ++count;
+    }
+  }
+  return count;
+}
+
+std::vector<std::string> wrapped(std::string_view text, int width) {
+  std::vector<std::string> lines;
+  for (const std::string& unbroken : split_lines(text)) {
+    const size_t earlier = lines.size();
+    for (const std::string& word : split(unbroken, ' ')) {
+      if (word.empty()) continue;
+      if (lines.size() == earlier ||
+          visible_width(lines.back()) + 1 + visible_width(word) > width) {
+        lines.push_back(word);
+      } else {
+        lines.back() += " " + word;
+      }
+    }
+  }
+  return lines;
+}
+
 std::string with_commas(uint64_t number) {
   if (number < 1000) return std::to_string(number);
   return fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);

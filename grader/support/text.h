@@ -1,7 +1,9 @@
 // The string handling that messages, tables and pages all need.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +18,19 @@ std::vector<std::string> split(std::string_view text, char separator);  // Keeps
 std::vector<std::string> split_lines(std::string_view text);  // A final "\n" starts no line.
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+// Empty unless all of `text` is one number that T can hold. An integer may be given a base.
+template <class T, class... Base>
+std::optional<T> parse_number(std::string_view text, Base... base) {
+  T value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base...);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+// In characters of UTF-8; colour codes take no room.
+int visible_width(std::string_view text);
+// Breaks each line at spaces. A word that is wider than `width` stays whole.
+std::vector<std::string> wrapped(std::string_view text, int width);
 
 std::string with_commas(uint64_t number);                    // "15,872"
 std::string counted(uint64_t count, std::string_view noun);  // "1 lane", "1,024 lanes"

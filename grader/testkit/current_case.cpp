@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "support/bytes.h"
 #include "support/error.h"
 #include "support/random.h"
 
@@ -16,11 +17,6 @@ constexpr uint64_t kLargeCaseInstructions = 50'000'000;
 constexpr uint64_t kAsWrittenAllowance = 10;
 
 CurrentCase* current = nullptr;
-
-std::vector<std::byte> bytes_of(const void* value, size_t size) {
-  const auto* first = static_cast<const std::byte*>(value);
-  return {first, first + size};
-}
 
 Dim3 dim3(Dims size) {
   const auto fit = [](int64_t n) {
@@ -147,9 +143,9 @@ void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
   Launch launch{module_, compiled->entry, dim3(grid), dim3(block), shared_bytes};
   launch.cooperative = kernel.cooperative;
   for (const detail::Argument& argument : arguments) {
-    launch.arguments.push_back(
-        argument.buffer < 0 ? bytes_of(argument.value, argument.bytes)
-                            : bytes_of(&array(argument.buffer).address, sizeof(DeviceAddress)));
+    launch.arguments.push_back(argument.buffer < 0 ? copy_of_bytes(argument.value, argument.bytes)
+                                                   : copy_of_bytes(&array(argument.buffer).address,
+                                                                   sizeof(DeviceAddress)));
   }
   if (simulator_ != nullptr) simulator_->set_instruction_limit(allowed_instructions());
   LaunchReport& report = run_.launches.emplace_back(runner.launch(launch));
@@ -170,7 +166,7 @@ void CurrentCase::call(const std::string& function, std::span<const detail::Argu
   std::vector<HostArgument> passed;
   for (const detail::Argument& argument : arguments) {
     if (argument.buffer < 0) {
-      values.push_back(bytes_of(argument.value, argument.bytes));
+      values.push_back(copy_of_bytes(argument.value, argument.bytes));
       passed.push_back({"", HostArgument::Kind::kValue, values.back()});
       continue;
     }

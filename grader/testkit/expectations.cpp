@@ -5,19 +5,13 @@
 #include <map>
 #include <string_view>
 
+#include "support/bytes.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "testkit/current_case.h"
 
 namespace grader::testkit::detail {
 namespace {
-
-template <class T>
-T load(const std::byte* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
 
 // Elements whose type is known only at run time.
 class Elements {
@@ -34,8 +28,8 @@ class Elements {
     if (type_.number == Number::kNone)
       throw Error("the test compares structs as if they were numbers");
     if (type_.number == Number::kReal) {
-      if (type_.bytes == sizeof(Half)) return static_cast<float>(load<Half>(at(index)));
-      return type_.bytes == sizeof(float) ? load<float>(at(index)) : load<double>(at(index));
+      if (type_.bytes == sizeof(Half)) return static_cast<float>(read_as<Half>(at(index)));
+      return type_.bytes == sizeof(float) ? read_as<float>(at(index)) : read_as<double>(at(index));
     }
     uint64_t bits = 0;
     std::memcpy(&bits, at(index), type_.bytes);

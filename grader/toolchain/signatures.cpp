@@ -44,16 +44,6 @@ std::vector<std::string> parameter_list(std::string_view text) {
   return types;
 }
 
-// Where a declaration's parameter list opens.
-size_t parameters_start(const std::string& declaration) {
-  int depth = 0;
-  for (size_t i = declaration.size(); declaration.ends_with(')') && i-- > 0;) {
-    depth += nesting(declaration[i]);
-    if (depth == 0) return i;
-  }
-  return kNowhere;
-}
-
 CompiledKernel from_probe(const std::vector<Entry>& entries, const std::string& name,
                           size_t index) {
   const std::string opening = fmt::format("void grader_probe<{}, void (*)", index);

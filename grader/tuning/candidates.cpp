@@ -18,12 +18,6 @@ constexpr ProcessLimits kProgramLimits = {.wall_seconds = 120};
 constexpr int kTimedRuns = 5;
 constexpr std::string_view kTimeMark = "\ngrader-kernel-seconds ";  // As kernel_timer.cc prints it.
 
-Counts total_of(const std::vector<LaunchReport>& launches) {
-  Counts total;
-  for (const LaunchReport& launch : launches) total += launch.counts;
-  return total;
-}
-
 bool keep(const ExerciseResult& result, Candidate& candidate) {
   if (result.status == Status::kPassed) return true;
   candidate.dropped = failure_text(result);
@@ -36,7 +30,7 @@ void try_in_exercise(const TuningSubject& subject, Candidate& candidate) {
   const ExerciseResult result = check_submission(*subject.exercise, submission, subject.options);
   if (!keep(result, candidate)) return;
   candidate.score = result.score;
-  candidate.counts = total_of(result.launches);
+  candidate.counts = total_counts(result.launches);
   if (!subject.on_gpu) return;
 
   const GpuCheck check =
@@ -83,7 +77,7 @@ void simulate(const Program& program, const ProcessSpec& spec, const Confinement
   if (!keep({.status = status, .findings = report.findings}, candidate)) return;
   if (!keep(report.process, candidate)) return;
   if (report.launches.empty()) candidate.dropped = "the program launched no kernel";
-  candidate.counts = total_of(report.launches);
+  candidate.counts = total_counts(report.launches);
 }
 
 void time_on_gpu(const Program& program, ProcessSpec spec, const Confinement& confinement,

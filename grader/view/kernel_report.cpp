@@ -47,8 +47,7 @@ std::string occupancy_text(const Launches& launches) {
 std::vector<std::string> kernel_row(const Launches& launches) {
   constexpr size_t kLongestName = 40;
   const auto value = [&](const char* measure) { return measure_value(measure, {launches}); };
-  Counts counts;
-  for (const LaunchReport& launch : launches) counts += launch.counts;
+  const Counts counts = total_counts(launches);
   const std::string& name = launches.at(0).kernel;
   const double sectors = value("global_sectors");
   return {printable(name.size() > kLongestName ? name.substr(0, kLongestName - 3) + "..." : name),

@@ -18,29 +18,11 @@ namespace {
 constexpr size_t kLongestQuote = 160;
 constexpr std::string_view kGutter = "      ";
 
-size_t visible_width(std::string_view text) {
-  size_t width = 0;
-  bool in_colour_code = false;
-  for (const char32_t c : code_points(text)) {
-    if (c == '\x1b') in_colour_code = true;
-    if (!in_colour_code) ++width;
-    if (c == 'm') in_colour_code = false;
-  }
-  return width;
-}
-
-std::string wrapped(const std::string& text, const std::string& first, const std::string& rest,
-                    size_t width) {
-  std::vector<std::string> lines;
-  for (const std::string& word : split(replace_all(text, "\n", " "), ' ')) {
-    if (word.empty()) continue;
-    if (lines.empty() || visible_width(lines.back()) + 1 + visible_width(word) > width) {
-      lines.push_back((lines.empty() ? first : rest) + word);
-    } else {
-      lines.back() += " " + word;
-    }
-  }
-  return (lines.empty() ? first : join(lines, "\n")) + '\n';
+// `first` starts the first line, and `rest`, which is as wide, each of the others.
+std::string paragraph_after(const std::string& first, const std::string& rest,
+                            const std::string& text, int width) {
+  const auto lines = wrapped(replace_all(printable(text), "\n", " "), width - visible_width(first));
+  return first + join(lines, '\n' + rest) + '\n';
 }
 
 std::string place(const SourceLine& where) {
@@ -59,7 +41,7 @@ std::string quote(const TerminalView& view, const SourceLine& where) {
 
 std::string note(const TerminalView& view, const std::string& text) {
   const std::string bar = fmt::format("{}{}   ", kGutter, view.colours.blue("|"));
-  return text.empty() ? "" : wrapped(printable(text), bar, bar, view.width);
+  return text.empty() ? "" : paragraph_after(bar, bar, text, view.width);
 }
 
 std::string finding_text(const TerminalView& view, const Finding& finding) {
@@ -139,8 +121,8 @@ std::string TerminalView::advice(const std::string& text, const LectureLink& lin
                          section.empty() ? "" : fmt::format(", \"{}\"", section));
   }
   if (words.empty()) return "";
-  return wrapped(printable(words), fmt::format("{}{} ", kGutter, colours.cyan("=")),
-                 fmt::format("{}  ", kGutter), width);
+  return paragraph_after(fmt::format("{}{} ", kGutter, colours.cyan("=")),
+                         fmt::format("{}  ", kGutter), words, width);
 }
 
 std::string TerminalView::findings(const std::vector<Finding>& findings) const {
@@ -198,7 +180,7 @@ std::string TerminalView::result(const ExerciseResult& result) const {
 
 std::string format_table(const std::vector<std::vector<std::string>>& rows,
                          std::string_view alignment, std::string_view indent) {
-  std::vector<size_t> widths(alignment.size());
+  std::vector<int> widths(alignment.size());
   for (const auto& row : rows) {
     for (size_t i = 0; i < row.size(); ++i)
       widths.at(i) = std::max(widths.at(i), visible_width(row[i]));

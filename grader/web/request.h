@@ -3,9 +3,8 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "support/error.h"
+#include "support/text.h"
 #include "web/site.h"
 
 namespace grader::web {
@@ -18,12 +17,8 @@ inline const std::string& required(const Fields& request, const std::string& nam
 
 template <class Number>
 Number number_in(const Fields& request, const std::string& name) {
-  const std::string& digits = required(request, name);
-  Number value{};
-  const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (read.ec != std::errc() || read.ptr != digits.data() + digits.size())
-    throw Error(fmt::format("'{}' must be a number", name));
-  return value;
+  if (const auto value = parse_number<Number>(required(request, name))) return *value;
+  throw Error(fmt::format("'{}' must be a number", name));
 }
 
 }  // namespace grader::web

@@ -6,6 +6,7 @@
 #include "cli/learn/desk.h"
 #include "support/error.h"
 #include "support/random.h"
+#include "support/terminal.h"
 #include "support/text.h"
 
 namespace grader {

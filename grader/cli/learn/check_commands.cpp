@@ -7,6 +7,7 @@
 #include "report/names.h"
 #include "support/error.h"
 #include "support/installation.h"
+#include "support/terminal.h"
 #include "support/text.h"
 #include "tuning/counters.h"
 #include "view/gpu_report.h"
@@ -44,12 +45,10 @@ void require_work_folder(const Arguments& arguments) {
 }
 
 void print_counters(const Desk& desk, const fs::path& file, const ExerciseResult& result) {
-  Counts simulated;
-  for (const LaunchReport& launch : result.launches) simulated += launch.counts;
   const Counters measured =
       read_counters({executable_path(), "gpu", "profile", result.exercise, fs::absolute(file),
                      "--course", desk.course.root, "--seed", std::to_string(desk.options.seed)});
-  fmt::print("\n{}", counters_text(simulated, measured));
+  fmt::print("\n{}", counters_text(total_counts(result.launches), measured));
 }
 
 // Returns the exit status. The mark is the simulator's, whatever happens here.

@@ -8,7 +8,6 @@
 #include "report/names.h"
 #include "support/error.h"
 #include "support/installation.h"
-#include "support/parallel.h"
 #include "support/text.h"
 
 namespace grader {
@@ -134,15 +133,6 @@ std::string shown_path(const fs::path& path) {
 int exit_status(const ExerciseResult& result) {
   if (result.status == Status::kNotGraded) return kExitError;
   return result.full_marks() ? kExitOk : kExitFellShort;
-}
-
-void parallel_with_progress(const char* label, size_t count, int jobs,
-                            const std::function<void(size_t)>& body) {
-  ProgressBar bar(label, count);
-  parallel_for(count, jobs, [&](size_t i) {
-    body(i);
-    bar.advance();
-  });
 }
 
 }  // namespace grader

@@ -41,7 +41,5 @@ Submission read_submission(const fs::path& file);
 // Relative, when it lies under the current folder.
 std::string shown_path(const fs::path& path);
 int exit_status(const ExerciseResult& result);
-void parallel_with_progress(const char* label, size_t count, int jobs,
-                            const std::function<void(size_t)>& body);
 
 }  // namespace grader

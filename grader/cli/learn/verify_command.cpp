@@ -9,6 +9,7 @@
 #include "cli/learn/desk.h"
 #include "grading/explain.h"
 #include "report/names.h"
+#include "support/terminal.h"
 #include "support/text.h"
 #include "view/gpu_report.h"
 

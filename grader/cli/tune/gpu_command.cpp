@@ -5,7 +5,7 @@
 
 #include "cli/learn/desk.h"
 #include "support/error.h"
-#include "support/parallel.h"
+#include "support/terminal.h"
 #include "support/text.h"
 #include "toolchain/toolkit.h"
 #include "tuning/figures.h"
@@ -87,15 +87,11 @@ int record(const Arguments& arguments) {
     figures.timings = earlier.timings;
   }
   std::vector<Timed> answers = answers_to_time(desk.course, arguments.only);
-  {
-    ProgressBar bar("Timing", answers.size());
-    parallel_for(answers.size(), arguments.jobs, [&](size_t i) {
-      Timed& it = answers[i];
-      it.check =
-          check_on_gpu(*it.exercise, read_submission(it.file), GpuWork::kBenchmarks, desk.options);
-      bar.advance();
-    });
-  }
+  parallel_with_progress("Timing", answers.size(), arguments.jobs, [&](size_t i) {
+    Timed& it = answers[i];
+    it.check =
+        check_on_gpu(*it.exercise, read_submission(it.file), GpuWork::kBenchmarks, desk.options);
+  });
 
   std::vector<std::vector<std::string>> rows;
   std::string failures;

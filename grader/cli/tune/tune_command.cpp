@@ -7,7 +7,7 @@
 #include "cli/learn/desk.h"
 #include "support/cpp_lexer.h"
 #include "support/error.h"
-#include "support/parallel.h"
+#include "support/terminal.h"
 #include "support/text.h"
 #include "toolchain/source_text.h"
 #include "tuning/candidates.h"
@@ -145,13 +145,8 @@ int tune(const Arguments& arguments) {
   if (arguments.gpu) require_gpu();
 
   std::vector<Candidate> candidates(all.size());
-  {
-    ProgressBar bar("Trying", all.size());
-    parallel_for(all.size(), arguments.jobs, [&](size_t i) {
-      candidates[i] = try_combination(subject, all[i]);
-      bar.advance();
-    });
-  }
+  parallel_with_progress("Trying", all.size(), arguments.jobs,
+                         [&](size_t i) { candidates[i] = try_combination(subject, all[i]); });
   if (arguments.has("--same-output")) drop_odd_outputs(candidates);
   rank(candidates);
   print_ranking(candidates, parameters, arguments.gpu);

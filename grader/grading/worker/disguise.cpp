@@ -1,8 +1,9 @@
 #include "grading/worker/disguise.h"
 
 #include <algorithm>
-#include <cstring>
 #include <iterator>
+
+#include "support/bytes.h"
 
 namespace grader {
 namespace {
@@ -15,10 +16,7 @@ using Words = std::vector<uint32_t>;  // Sorted and distinct.
 Words results_in(std::span<const HostArgument> arguments) {
   Words words;
   for (const HostArgument& argument : arguments) {
-    for (size_t at = 0; argument.is_result() && at + sizeof(uint32_t) <= argument.bytes.size();
-         at += sizeof(uint32_t)) {
-      std::memcpy(&words.emplace_back(), &argument.bytes[at], sizeof(uint32_t));
-    }
+    if (argument.is_result()) append_words(words, argument.bytes);
   }
   std::sort(words.begin(), words.end());
   words.erase(std::unique(words.begin(), words.end()), words.end());
@@ -27,8 +25,7 @@ Words results_in(std::span<const HostArgument> arguments) {
 
 size_t count_new(const Words& words, const Words& old) {
   Words fresh;
-  std::set_difference(words.begin(), words.end(), old.begin(), old.end(),
-                      std::back_inserter(fresh));
+  std::ranges::set_difference(words, old, std::back_inserter(fresh));
   return fresh.size();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/bytes.h"
 #include "support/error.h"
 
 namespace grader {
@@ -43,8 +44,7 @@ runtime::CallFrame HostCall::collect(const ProcessResult& ending) const {
     if (arguments_[i].kind == HostArgument::Kind::kValue) continue;
     std::copy_n(pages_.data() + frame_.offsets[i], frame_.sizes[i], arguments_[i].bytes.data());
   }
-  runtime::CallFrame left{};
-  std::memcpy(&left, pages_.data(), sizeof left);
+  const auto left = read_as<runtime::CallFrame>(pages_.data());
   constexpr int kLoaderFailed = 127;
   if (left.started == 0 && ending.exit_code == kLoaderFailed)
     throw Error("cannot start the compiled program: " + ending.err);

@@ -8,6 +8,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "support/bytes.h"
 #include "support/rounding.h"
 
 namespace grader {
@@ -22,18 +23,6 @@ constexpr size_t kLeastEvidence = 8;
 constexpr size_t kComparedAtOnce = 4096;
 constexpr size_t kLeastSought = 256;    // Seeking each of many small uploads would take long.
 constexpr size_t kMostWords = 1 << 20;  // Bounds the memory of a search.
-
-Run run_at(std::string_view bytes, size_t offset) {
-  Run run;
-  std::memcpy(run.data(), bytes.data() + offset, sizeof run);
-  return run;
-}
-
-uint32_t word_at(std::string_view bytes, size_t offset) {
-  uint32_t word = 0;
-  std::memcpy(&word, bytes.data() + offset, kWord);
-  return word;
-}
 
 // Unlike find, memmem takes linear time on any input.
 bool holds(std::string_view bytes, std::string_view part) {
@@ -85,7 +74,7 @@ std::vector<uint32_t> Provenance::own_uploads() const {
   for (auto entry = entries_.begin(); entry != end; ++entry) {
     for (size_t offset = 0; offset < entry->bytes.size() && seen.size() < kMostWords;
          offset += kWord) {
-      const uint32_t word = word_at(entry->bytes, offset);
+      const auto word = read_as<uint32_t>(&entry->bytes[offset]);
       if (seen.insert(word).second && is_upload(*entry)) own.push_back(word);
     }
   }
@@ -99,7 +88,7 @@ bool Provenance::made_by_host(std::string_view result) const {
   std::bitset<1 << 16> may_matter;
   const size_t step = std::max<size_t>(result.size() / kWord / kSamples, 1) * kWord;
   for (size_t offset = 0; offset + sizeof(Run) <= result.size(); offset += step) {
-    const Run run = run_at(result, offset);
+    const auto run = read_as<Run>(&result[offset]);
     if (!is_varied(run)) continue;
     first_seen[run];
     for (const uint32_t word : run) {
@@ -110,11 +99,11 @@ bool Provenance::made_by_host(std::string_view result) const {
 
   for (const Entry& entry : entries_) {
     for (size_t offset = 0; offset < entry.bytes.size(); offset += kWord) {
-      const uint32_t word = word_at(entry.bytes, offset);
+      const auto word = read_as<uint32_t>(&entry.bytes[offset]);
       if (!may_matter[digest(word)] || !word_sources.contains(word)) continue;
       word_sources[word].insert(entry.source);
       if (offset + sizeof(Run) > entry.bytes.size()) continue;
-      const auto found = first_seen.find(run_at(entry.bytes, offset));
+      const auto found = first_seen.find(read_as<Run>(&entry.bytes[offset]));
       if (found != first_seen.end() && !found->second) found->second = entry.source;
     }
   }

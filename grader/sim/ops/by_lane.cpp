@@ -4,6 +4,7 @@
 #include "sim/ops/lane_access.h"
 #include "sim/ops/ops.h"
 #include "sim/unwritten.h"
+#include "support/bytes.h"
 
 namespace grader::sim::ops {
 namespace {
@@ -12,13 +13,6 @@ LaneAccess resolve(Execution& execution, const Op& op) {
   const LaneMask unknown = require_written(execution, op, 0, ValueUse::kAddress);
   return {execution, *op.step->memory, execution.site_of(*op.step), addresses_of(execution, op),
           execution.lanes & ~unknown};
-}
-
-template <class T>
-uint64_t read_as(const std::byte* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return static_cast<uint64_t>(value);
 }
 
 uint64_t read_element(const std::byte* from, uint32_t bytes, bool is_signed = false) {
