@@ -66,11 +66,12 @@ class Check {
   void in_simulator() {
     const auto policy = options_.parallel ? std::launch::async : std::launch::deferred;
     library_ = std::async(policy, build_test_library, exercise_.test_files());
-    const std::shared_future<BuiltSubmission> optimised =
-        std::async(std::launch::deferred, [this] { return build(Build::kOptimised); });
+    const std::shared_future<BuiltSubmission> optimised = std::async(std::launch::deferred, [this] {
+      return build_submission(exercise_, source_, Build::kOptimised);
+    });
     const std::shared_future<BuiltSubmission> as_written = std::async(policy, [this, optimised] {
       return exercise_.has_host_code() ? with_debug_kernels(optimised.get())
-                                       : build(Build::kAsWritten);
+                                       : build_submission(exercise_, source_, Build::kAsWritten);
     });
     auto small_runs = std::async(policy, [this, as_written] {
       if (as_written.get().refusal) return Runs();
@@ -96,18 +97,12 @@ class Check {
     if (refused(built)) return;
     built.job.gpu = work;
     std::vector<CaseKind> kinds = kUntimedKinds;
-    if (work == GpuWork::kBenchmarks || work == GpuWork::kTimes)
-      kinds.push_back(CaseKind::kBenchmark);
-    const Runs runs = run(built.job, kinds);
-    conclude(runs);
+    if (work != GpuWork::kProfile) kinds.push_back(CaseKind::kBenchmark);
+    conclude(run(built.job, kinds));
     result_.score.reset();
   }
 
  private:
-  [[nodiscard]] BuiltSubmission build(Build which) const {
-    return build_submission(exercise_, source_, which);
-  }
-
   bool refused(const BuiltSubmission& built) {
     if (built.refusal || result_.diagnostics.empty()) result_.diagnostics = built.diagnostics;
     if (!built.refusal) return false;

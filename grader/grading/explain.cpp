@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <set>
@@ -120,8 +121,7 @@ std::string describe_lanes(uint32_t lanes) {
 std::string describe_access(const WarpAccess& access, Profile profile) {
   const bool shared = access.space == MemorySpace::kShared;
   const bool one_lane = std::has_single_bit(access.lanes);
-  std::string verb = access.kind == AccessKind::kStore ? "write" : "update";
-  if (access.kind == AccessKind::kLoad) verb = "read";
+  const char* verb = std::array{"read", "write", "update"}.at(static_cast<size_t>(access.kind));
   const std::string what =
       fmt::format("{} {}{}", describe_lanes(access.lanes), verb, one_lane ? "s" : "");
   const std::string whose = access.variable.empty() ? "" : " of " + access.variable;
@@ -165,8 +165,7 @@ std::vector<LineCost> costliest_lines(const Measure& measure,
         {line.where, static_cast<double>(share), format_measure(static_cast<double>(share), unit)});
     add_evidence(costs.back(), line, measure.evidence, profile);
   }
-  std::ranges::stable_sort(costs,
-                           [](const LineCost& a, const LineCost& b) { return a.value > b.value; });
+  std::ranges::stable_sort(costs, std::ranges::greater(), &LineCost::value);
   // A line with a small share would only distract.
   constexpr double kSmallShare = 0.15;
   while (!costs.empty() &&

@@ -43,11 +43,6 @@ Benchmark benchmark_of(const CaseOutcome& outcome, const Exercise& exercise,
 
 }  // namespace
 
-const gpu::Card& require_gpu() {
-  static const gpu::Card kCard = ask_worker_for_card();
-  return kCard;
-}
-
 GpuCheck check_on_gpu(const Exercise& exercise, const Submission& submission, GpuWork work,
                       const CheckOptions& options) {
   const gpu::Card& card = require_gpu();

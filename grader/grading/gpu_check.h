@@ -1,18 +1,13 @@
 // Runs an exercise's own tests on a real GPU, and times its benchmark cases. Gives no marks.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "gpu/card.h"
 #include "gpu/timing.h"
 #include "grading/check.h"
 
 namespace grader {
-
-// Asks once, through a worker. Throws Error, saying in one line why there is no GPU to use.
-const gpu::Card& require_gpu();
 
 struct Benchmark {
   std::string name;  // The case's.

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/ranges.h"
+#include "support/text.h"
 
 namespace grader {
 namespace {
@@ -19,12 +21,12 @@ double combined(Combine combine, double so_far, double value) {
   return combine == Combine::kLargest ? std::max(so_far, value) : std::min(so_far, value);
 }
 
-Measure counted(const std::string& name, const Unit& unit, const CountOf& count,
-                Topic topic = Topic::kOther, Evidence evidence = Evidence::kNone) {
+Measure& add_count(Table& table, const std::string& name, const Unit& unit, const CountOf& count,
+                   Topic topic = Topic::kOther, Evidence evidence = Evidence::kNone) {
   const auto of = [count](const Workload& work) {
     return static_cast<double>(count(total_counts(work.launches)));
   };
-  return {name, unit, of, count, unit, evidence, topic};
+  return table.emplace_back(Measure{name, unit, of, count, unit, evidence, topic});
 }
 
 Measure over_launches(const std::string& name, const std::string& unit, Combine combine,
@@ -39,10 +41,6 @@ Measure over_launches(const std::string& name, const std::string& unit, Combine 
     return result.value_or(0);
   };
   return {name, unit, of};
-}
-
-LaunchValue field(uint64_t LaunchReport::*member) {
-  return [member](const LaunchReport& launch) { return static_cast<double>(launch.*member); };
 }
 
 CountOf sum_of(const std::vector<MemoryKind>& kinds,
@@ -61,12 +59,11 @@ const std::vector<MemoryKind> kShared = {&Counts::shared_load, &Counts::shared_s
 
 void add_traffic(Table& table, const std::string& prefix, const std::vector<MemoryKind>& kinds,
                  Topic priced_in) {
-  std::string words = prefix + ' ';
-  std::replace(words.begin(), words.end(), '_', ' ');
+  const std::string words = replace_all(prefix, "_", " ") + ' ';
   const auto add = [&](const std::string& what, uint64_t MemoryCounts::*member, Topic topic,
                        const std::string& older = "") -> Measure& {
     const Unit unit(words + what, older.empty() ? "" : words + older);
-    return table.emplace_back(counted(prefix + '_' + what, unit, sum_of(kinds, member), topic));
+    return add_count(table, prefix + '_' + what, unit, sum_of(kinds, member), topic);
   };
   if (priced_in == Topic::kSectors) {
     add("sectors", &MemoryCounts::cost, priced_in, "transactions").evidence =
@@ -84,7 +81,7 @@ void add_traffic(Table& table, const std::string& prefix, const std::vector<Memo
 void add_memory(Table& table) {
   // First, so that it hides the sum of shared traffic that would have the same name.
   table.push_back(over_launches("shared_bytes", "bytes of shared memory a block", Combine::kLargest,
-                                field(&LaunchReport::shared_bytes)));
+                                &LaunchReport::shared_bytes));
   add_traffic(table, "global", kGlobal, Topic::kSectors);
   add_traffic(table, "global_load", {&Counts::global_load}, Topic::kSectors);
   add_traffic(table, "global_store", {&Counts::global_store}, Topic::kSectors);
@@ -95,30 +92,26 @@ void add_memory(Table& table) {
   add_traffic(table, "shared_store", {&Counts::shared_store}, Topic::kBanks);
   add_traffic(table, "shared_atomic", {&Counts::shared_atomic}, Topic::kBanks);
 
-  const auto add = [&](const char* name, const Unit& unit, const CountOf& count,
-                       Topic topic = Topic::kOther, Evidence evidence = Evidence::kNone) {
-    table.push_back(counted(name, unit, count, topic, evidence));
-  };
-  const auto wasted = [](const MemoryCounts& counts) {
-    return counts.cost - std::min(counts.cost, counts.ideal_cost);
-  };
-  add("wasted_sectors", {"wasted sectors", "wasted transactions"}, sum_of(kGlobal, wasted),
-      Topic::kSectors, Evidence::kGlobalAccess);
-  add("bank_conflicts", "wasted wavefronts", sum_of(kShared, wasted), Topic::kBanks,
-      Evidence::kSharedAccess);
-  add("local_bytes", "bytes of local traffic", sum_of({&Counts::local}, &MemoryCounts::bytes));
-  add("local_accesses", "local accesses", sum_of({&Counts::local}, &MemoryCounts::accesses),
-      Topic::kAccessesAndFlops);
-  add("local_requests", "local requests", sum_of({&Counts::local}, &MemoryCounts::requests));
-  add("constant_requests", "constant loads", sum_of({&Counts::constant}, &MemoryCounts::requests));
-  add("constant_replays", "constant replays",
-      [](const Counts& counts) { return counts.constant.cost - counts.constant.requests; });
-  add("atomics", "atomic operations",
-      sum_of({&Counts::global_atomic, &Counts::shared_atomic}, &MemoryCounts::accesses));
-  add("global_atomics", "global atomics",
-      sum_of({&Counts::global_atomic}, &MemoryCounts::accesses));
-  add("shared_atomics", "shared atomics",
-      sum_of({&Counts::shared_atomic}, &MemoryCounts::accesses));
+  add_count(table, "wasted_sectors", {"wasted sectors", "wasted transactions"},
+            sum_of(kGlobal, &MemoryCounts::wasted), Topic::kSectors, Evidence::kGlobalAccess);
+  add_count(table, "bank_conflicts", "wasted wavefronts", sum_of(kShared, &MemoryCounts::wasted),
+            Topic::kBanks, Evidence::kSharedAccess);
+  add_count(table, "local_bytes", "bytes of local traffic",
+            sum_of({&Counts::local}, &MemoryCounts::bytes));
+  add_count(table, "local_accesses", "local accesses",
+            sum_of({&Counts::local}, &MemoryCounts::accesses), Topic::kAccessesAndFlops);
+  add_count(table, "local_requests", "local requests",
+            sum_of({&Counts::local}, &MemoryCounts::requests));
+  add_count(table, "constant_requests", "constant loads",
+            sum_of({&Counts::constant}, &MemoryCounts::requests));
+  add_count(table, "constant_replays", "constant replays",
+            [](const Counts& counts) { return counts.constant.cost - counts.constant.requests; });
+  add_count(table, "atomics", "atomic operations",
+            sum_of({&Counts::global_atomic, &Counts::shared_atomic}, &MemoryCounts::accesses));
+  add_count(table, "global_atomics", "global atomics",
+            sum_of({&Counts::global_atomic}, &MemoryCounts::accesses));
+  add_count(table, "shared_atomics", "shared atomics",
+            sum_of({&Counts::shared_atomic}, &MemoryCounts::accesses));
 }
 
 void add_ratios(Table& table) {
@@ -149,25 +142,23 @@ void add_ratios(Table& table) {
 }
 
 void add_instructions(Table& table) {
-  const auto add = [&](const char* name, const char* unit, uint64_t Counts::*member,
-                       Topic topic = Topic::kOther) {
-    table.push_back(counted(name, unit, member, topic));
-  };
-  add("instructions", "warp instructions", &Counts::instructions);
-  add("lane_instructions", "lane instructions", &Counts::lane_instructions);
-  add("branches", "branches", &Counts::branches);
-  add("barriers", "barriers", &Counts::barriers);
-  add("shuffles", "shuffles", &Counts::shuffles);
-  add("votes", "votes", &Counts::votes);
-  add("indirect_calls", "indirect calls", &Counts::indirect_calls);
-  add("tensor_instructions", "tensor-core instructions", &Counts::tensor_instructions);
-  add("flops", "flops", &Counts::flops, Topic::kAccessesAndFlops);
-  add("double_flops", "double-precision flops", &Counts::double_flops, Topic::kAccessesAndFlops);
-  add("half_flops", "half-precision flops", &Counts::half_flops, Topic::kAccessesAndFlops);
-  add("scalar_multiply_adds", "scalar multiply-adds", &Counts::scalar_multiply_adds);
-  add("special_functions", "special-function calls", &Counts::special_functions);
-  table.push_back(counted("divergent_branches", "divergent branches", &Counts::divergent_branches,
-                          Topic::kDivergence, Evidence::kBranch));
+  add_count(table, "instructions", "warp instructions", &Counts::instructions);
+  add_count(table, "lane_instructions", "lane instructions", &Counts::lane_instructions);
+  add_count(table, "branches", "branches", &Counts::branches);
+  add_count(table, "barriers", "barriers", &Counts::barriers);
+  add_count(table, "shuffles", "shuffles", &Counts::shuffles);
+  add_count(table, "votes", "votes", &Counts::votes);
+  add_count(table, "indirect_calls", "indirect calls", &Counts::indirect_calls);
+  add_count(table, "tensor_instructions", "tensor-core instructions", &Counts::tensor_instructions);
+  add_count(table, "flops", "flops", &Counts::flops, Topic::kAccessesAndFlops);
+  add_count(table, "double_flops", "double-precision flops", &Counts::double_flops,
+            Topic::kAccessesAndFlops);
+  add_count(table, "half_flops", "half-precision flops", &Counts::half_flops,
+            Topic::kAccessesAndFlops);
+  add_count(table, "scalar_multiply_adds", "scalar multiply-adds", &Counts::scalar_multiply_adds);
+  add_count(table, "special_functions", "special-function calls", &Counts::special_functions);
+  add_count(table, "divergent_branches", "divergent branches", &Counts::divergent_branches,
+            Topic::kDivergence, Evidence::kBranch);
 }
 
 std::optional<double> mean_load_use_distance(const Workload& work) {
@@ -196,14 +187,14 @@ void add_launch_shape(Table& table) {
       });
   barriers.of_line = &Counts::barriers;
   barriers.line_unit = "barriers, summed over all blocks";
-  Measure& warps = add("divergent_warps", "divergent warps", field(&LaunchReport::divergent_warps));
+  Measure& warps = add("divergent_warps", "divergent warps", &LaunchReport::divergent_warps);
   warps.of_line = &Counts::divergent_branches;
   warps.line_unit = "divergent branches";
   warps.topic = Topic::kDivergence;
   warps.evidence = Evidence::kBranch;
 
   const auto add_serial = [&](const char* name, const char* unit, uint64_t LaunchReport::*member) {
-    Measure& measure = add(name, unit, field(member));
+    Measure& measure = add(name, unit, member);
     measure.of_line = &Counts::instructions;
     measure.line_unit = "instructions, summed over all warps";
   };
@@ -277,15 +268,12 @@ const Table kTable = [] {
 const std::vector<Measure>& all_measures() { return kTable; }
 
 const Measure* find_measure(const std::string& name) {
-  const auto found =
-      std::ranges::find_if(kTable, [&](const Measure& measure) { return measure.name == name; });
+  const auto found = std::ranges::find(kTable, name, &Measure::name);
   return found == kTable.end() ? nullptr : &*found;
 }
 
 double measure_value(const std::string& name, const Workload& workload) {
-  if (const auto supplied = workload.supplied.find(name); supplied != workload.supplied.end()) {
-    return supplied->second;
-  }
+  if (const auto supplied = value_at(workload.supplied, name)) return *supplied;
   const Measure* measure = find_measure(name);
   if (measure == nullptr || measure->of_call) {
     throw Error(fmt::format("there is no measure \"{}\", and the test supplied none", name));
@@ -298,9 +286,7 @@ double measure_value(const std::string& name, const Workload& workload) {
 
 std::string measure_unit(const std::string& name, Profile profile) {
   if (const Measure* measure = find_measure(name)) return measure->unit.on(profile);
-  std::string words = name;
-  std::replace(words.begin(), words.end(), '_', ' ');
-  return words;
+  return replace_all(name, "_", " ");
 }
 
 void add_host_measures(Measures& supplied, const HostCounts& call) {
@@ -312,8 +298,7 @@ void add_host_measures(Measures& supplied, const HostCounts& call) {
 }
 
 double supplied_measure(const Measures& supplied, const std::string& name) {
-  const auto found = supplied.find(name);
-  return found == supplied.end() ? 0 : found->second;
+  return value_at(supplied, name).value_or(0);
 }
 
 }  // namespace grader

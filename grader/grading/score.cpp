@@ -53,10 +53,8 @@ MetricResult evaluate(const Metric& metric, Workload workload, Profile profile) 
 void apply_requirements(const std::vector<Metric>& metrics, std::vector<MetricResult>& results) {
   for (size_t sweep = 0; sweep < metrics.size(); ++sweep) {
     for (size_t i = 0; i < metrics.size(); ++i) {
-      const std::vector<std::string>& required = metrics[i].required;
       for (const MetricResult& other : results) {
-        const bool needed = includes(required, other.name);
-        if (!needed || !results[i].blocked_by.empty()) continue;
+        if (!includes(metrics[i].required, other.name) || !results[i].blocked_by.empty()) continue;
         results[i].blocked_by = other.met ? other.blocked_by : other.name;
       }
       if (!results[i].blocked_by.empty()) results[i].points = 0;
@@ -69,7 +67,6 @@ void apply_requirements(const std::vector<Metric>& metrics, std::vector<MetricRe
 std::vector<MetricResult> evaluate_metrics(const std::vector<Metric>& metrics,
                                            const Workload& workload, Profile profile) {
   std::vector<MetricResult> results;
-  results.reserve(metrics.size());
   for (const Metric& metric : metrics) results.push_back(evaluate(metric, workload, profile));
   apply_requirements(metrics, results);
   return results;

@@ -35,7 +35,10 @@ std::vector<CaseRun> run_in_worker(const TestJob& job, const std::atomic<bool>* 
   return ask_worker<std::vector<CaseRun>>({.input = serialize(job), .cancelled = cancelled});
 }
 
-gpu::Card ask_worker_for_card() { return ask_worker<gpu::Card>({.arguments = {kDescribeCard}}); }
+const gpu::Card& require_gpu() {
+  static const auto kCard = ask_worker<gpu::Card>({.arguments = {kDescribeCard}});
+  return kCard;
+}
 
 fs::path worker_path() { return library_root() / "grading/grader-worker"; }
 

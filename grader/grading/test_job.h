@@ -13,10 +13,9 @@
 namespace grader {
 
 enum class GpuWork {
-  kCases,       // Those that the simulator runs.
-  kBenchmarks,  // Those, and the benchmarks with their baselines.
+  kBenchmarks,  // The simulator's cases, and the benchmarks with their baselines.
   kTimes,       // The same without baselines.
-  kProfile,     // The cases, with the scored one repeated for a profiler.
+  kProfile,     // The simulator's cases, with the scored one repeated for a profiler.
 };
 
 struct TestJob {
@@ -31,7 +30,8 @@ struct TestJob {
 // Both are safe to call from many threads. They throw Error when the worker threw, crashed, ran
 // past its backstop or was cancelled.
 std::vector<CaseRun> run_in_worker(const TestJob& job, const std::atomic<bool>* cancelled);
-gpu::Card ask_worker_for_card();
+// Asks once. Its Error says in one line why there is no GPU to use.
+const gpu::Card& require_gpu();
 
 fs::path worker_path();
 

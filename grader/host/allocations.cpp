@@ -95,10 +95,8 @@ void Allocations::notice_kernel(const std::vector<uint64_t>& words) {
   for (const auto& entry : shared_) {
     Buffer* const buffer = entry.second;
     const auto points_here = [buffer](uint64_t word) { return buffer->region->holds(word, 0); };
-    if (!buffer->used_by_kernel &&
-        (buffer->kind == MemoryKind::kManaged || std::ranges::any_of(words, points_here))) {
-      buffer->used_by_kernel = true;
-    }
+    buffer->used_by_kernel = buffer->used_by_kernel || buffer->kind == MemoryKind::kManaged ||
+                             std::ranges::any_of(words, points_here);
   }
 }
 

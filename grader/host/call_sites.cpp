@@ -41,10 +41,10 @@ Site CallSites::add(const runtime::Stack& stack) {
   return entry->second;
 }
 
-std::map<Site, std::vector<SourceLine>> CallSites::resolve(const std::set<Site>& sites) const {
+std::map<Site, std::vector<SourceLine>> CallSites::resolve(std::set<Site> sites) const {
+  std::erase_if(sites, [this](Site site) { return site == 0 || site > stacks_.size(); });
   LinesByAddress lines;
   for (const Site site : sites) {
-    if (site == 0 || site > stacks_.size()) continue;
     for (const uint64_t address : *stacks_[site - 1]) lines[address];
   }
 
@@ -63,7 +63,6 @@ std::map<Site, std::vector<SourceLine>> CallSites::resolve(const std::set<Site>&
 
   std::map<Site, std::vector<SourceLine>> resolved;
   for (const Site site : sites) {
-    if (site == 0 || site > stacks_.size()) continue;
     std::vector<SourceLine>& callers = resolved[site];
     for (const uint64_t call : *stacks_[site - 1]) {
       callers.insert(callers.end(), lines[call].begin(), lines[call].end());

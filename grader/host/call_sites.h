@@ -19,7 +19,7 @@ class CallSites {
 
   Site add(const runtime::Stack& stack);
   // For each site, its lines in the user's files, innermost first.
-  [[nodiscard]] std::map<Site, std::vector<SourceLine>> resolve(const std::set<Site>& sites) const;
+  [[nodiscard]] std::map<Site, std::vector<SourceLine>> resolve(std::set<Site> sites) const;
 
  private:
   const Program& program_;

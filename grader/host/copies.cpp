@@ -26,12 +26,10 @@ bool is_solid(const Pitched& place, const Extent& extent) {
 
 bool on_device(MemoryKind kind) { return !host_can_use(kind) || kind == MemoryKind::kManaged; }
 
-bool on_host(MemoryKind kind) { return !on_device(kind); }
-
 // As recorded in testdata/waits.out.
 bool host_waits_for(const runtime::Copy& copy, MemoryKind to, MemoryKind from) {
   if (copy.asynchronous == 0) return host_can_use(to) || host_can_use(from);
-  return to == MemoryKind::kPageable || (on_host(to) && on_host(from));
+  return to == MemoryKind::kPageable || (!on_device(to) && !on_device(from));
 }
 
 // Throws Refusal for what a GPU refuses. Returns false for a mistake that a GPU happens to let

@@ -36,8 +36,7 @@ void PageGuards::keep_only(const std::vector<const Operation*>& unfinished) {
     for (const Guard& guard : guards_for(*operation)) kept.insert(guard);
   }
   std::vector<Guard> lifted;
-  std::set_difference(guards_.begin(), guards_.end(), kept.begin(), kept.end(),
-                      std::back_inserter(lifted));
+  std::ranges::set_difference(guards_, kept, std::back_inserter(lifted));
   guards_ = std::move(kept);
   for (const Guard& guard : lifted) protect(guard.begin, guard.end, PROT_READ | PROT_WRITE);
   for (const Guard& guard : guards_) {

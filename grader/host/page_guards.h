@@ -2,8 +2,8 @@
 // the host faults and can be checked against that work.
 #pragma once
 
+#include <compare>
 #include <set>
-#include <tuple>
 
 #include "host/allocations.h"
 #include "host/stream_order.h"
@@ -26,9 +26,7 @@ class PageGuards {
     bool hides = false;  // From reads too, because the work writes.
     uint64_t begin = 0, end = 0;
 
-    bool operator<(const Guard& other) const {
-      return std::tie(hides, begin, end) < std::tie(other.hides, other.begin, other.end);
-    }
+    auto operator<=>(const Guard&) const = default;
   };
 
   [[nodiscard]] std::vector<Guard> guards_for(const Operation& operation) const;

@@ -1,7 +1,6 @@
 // What one run of a program showed, as plain data.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "report/launch_report.h"

@@ -39,7 +39,6 @@ std::optional<StreamRace> race_between(const Operation& earlier, const Operation
 
 std::vector<uint64_t> starts_of(const std::vector<Touch>& touches) {
   std::vector<uint64_t> starts;
-  starts.reserve(touches.size());
   for (const Touch& touch : touches) starts.push_back(touch.begin);
   return starts;
 }

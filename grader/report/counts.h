@@ -14,7 +14,7 @@ struct MemoryCounts {
   uint64_t accesses = 0;    // Elements, summed over lanes: a float4 is four, a double one.
   uint64_t bytes = 0;
 
-  [[nodiscard]] uint64_t wasted() const { return cost - ideal_cost; }
+  [[nodiscard]] uint64_t wasted() const { return cost > ideal_cost ? cost - ideal_cost : 0; }
   MemoryCounts& operator+=(const MemoryCounts& other);
   bool operator==(const MemoryCounts&) const = default;
 };

@@ -2,6 +2,7 @@
 // it. Only views turn it into a sentence.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,7 +21,7 @@ struct SourceLine {
   std::string file;  // As the compiler was given it.
   int line = 0;      // 0 when unknown.
 
-  bool operator==(const SourceLine&) const = default;
+  auto operator<=>(const SourceLine&) const = default;
 };
 
 struct Dim3 {

@@ -1,7 +1,6 @@
 #include "report/launch_report.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace grader {
 namespace {
@@ -15,17 +14,13 @@ void keep_worse(std::optional<WarpAccess>& kept, const std::optional<WarpAccess>
 }  // namespace
 
 const Finding* LaunchReport::first_race() const {
-  const auto race = std::ranges::find_if(
-      findings, [](const Finding& it) { return it.kind == FindingKind::kRace; });
+  const auto race = std::ranges::find(findings, FindingKind::kRace, &Finding::kind);
   return race != findings.end() ? &*race : nullptr;
 }
 
 void merge_lines(std::vector<LineReport>& into, const std::vector<LineReport>& more) {
-  const auto before = [](const LineReport& a, const LineReport& b) {
-    return std::tie(a.where.file, a.where.line) < std::tie(b.where.file, b.where.line);
-  };
   for (const LineReport& line : more) {
-    const auto place = std::lower_bound(into.begin(), into.end(), line, before);
+    const auto place = std::ranges::lower_bound(into, line.where, {}, &LineReport::where);
     if (place == into.end() || place->where != line.where) {
       into.insert(place, line);
       continue;

@@ -93,7 +93,7 @@ struct LaunchReport {
   std::vector<Finding> findings;
 
   std::vector<WarpTimeline> timelines;
-  std::string printed;  // By printf and failed assertions.
+  std::string printed;  // By printf.
 
   uint64_t shared_bytes = 0;  // Static and dynamic, per block.
   uint64_t divergent_warps = 0;

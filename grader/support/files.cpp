@@ -9,7 +9,6 @@
 #include <chrono>
 #include <cstring>
 
-#include "support/descriptor.h"
 #include "support/encoding.h"
 #include "support/error.h"
 #include "support/text.h"

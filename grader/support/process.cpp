@@ -179,8 +179,6 @@ Process::~Process() {
   state_->reap();
 }
 
-int Process::id() const { return state_->id; }
-
 void Process::kill() {
   const std::lock_guard lock(state_->mutex);
   if (!state_->reaped) ::kill(state_->leads_group ? -state_->id : state_->id, SIGKILL);

@@ -71,7 +71,6 @@ class Process {
   explicit Process(const ProcessSpec& spec);  // Throws Error when it cannot start.
   ~Process();
 
-  int id() const;
   // Collects output and enforces the limits until the child ends. Call it once, from any thread.
   ProcessResult wait();
   // May be called from another thread during wait().

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "support/demangle.h"
+#include "support/error.h"
 #include "support/installation.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -12,7 +13,6 @@
 #include "toolchain/linker.h"
 #include "toolchain/runtime_library.h"
 #include "toolchain/source_text.h"
-#include "support/error.h"
 
 namespace grader {
 namespace {
@@ -118,11 +118,10 @@ HostBuild compile_host_exercise(const KernelSource& source, const Strings& signa
   const auto substitute = [code = objects[0].code](const std::string& wanted) {
     return equivalent_symbol(code, wanted);
   };
-  Strings undefined;
-  build.program = link_program(std::move(objects), {runtime, {}, substitute}, undefined);
-  for (const std::string& symbol : undefined) {
-    build.program.diagnostics += explain_undefined(symbol, signatures);
-  }
+  const auto explain = [&](const std::string& symbol) {
+    return explain_undefined(symbol, signatures);
+  };
+  build.program = link_program(std::move(objects), {runtime, {}, substitute, explain});
   build.program.sources = tree.files;
   for (const std::string& signature : signatures)
     build.functions.push_back(declared_name(signature));

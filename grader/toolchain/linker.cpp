@@ -79,8 +79,7 @@ bool supply(const std::set<std::string>& missing, const LinkOptions& options, Co
 
 }  // namespace
 
-Program link_program(std::vector<ObjectFile> objects, const LinkOptions& options,
-                     Strings& undefined) {
+Program link_program(std::vector<ObjectFile> objects, const LinkOptions& options) {
   Program program{.runtime = options.runtime};
   // Fixed addresses let a return address be looked up as it is.
   CompilerJob job{.command = {cuda_toolkit().nvcc, "-o", kOutputBinary, "-Xcompiler=-no-pie",
@@ -111,11 +110,12 @@ Program link_program(std::vector<ObjectFile> objects, const LinkOptions& options
   program.executable = linked.binary_path;
   if (linked.ok()) return program;
 
+  std::string errors;
   for (const std::string& name : missing) {
     if (options.runtime == Runtime::kReal || !is_cuda_function(name))
-      undefined.push_back(demangle(name));
+      errors += options.explain_undefined(demangle(name));
   }
-  if (undefined.empty()) program.diagnostics += printable(linked.log.substr(0, 4096));
+  program.diagnostics += errors.empty() ? printable(linked.log.substr(0, 4096)) : errors;
   return program;
 }
 

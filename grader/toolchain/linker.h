@@ -14,11 +14,11 @@ struct LinkOptions {
   std::vector<std::string> nvcc_options;
   // Given a symbol that nothing defines, another to use in its place, or nothing.
   std::function<std::string(const std::string&)> substitute;
+  // The diagnostic for a symbol, demangled, that made the link fail.
+  std::function<std::string(const std::string&)> explain_undefined;
 };
 
-// The first object that did not compile gives the program its status. `undefined` receives the
-// symbols, demangled, that made the link fail.
-Program link_program(std::vector<ObjectFile> objects, const LinkOptions& options,
-                     std::vector<std::string>& undefined);
+// The first object that did not compile gives the program its status.
+Program link_program(std::vector<ObjectFile> objects, const LinkOptions& options);
 
 }  // namespace grader

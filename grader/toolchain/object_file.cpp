@@ -14,13 +14,6 @@ namespace {
 
 constexpr const char* kOlderCuda = "older_cuda.h";
 
-// Templates such as Thrust's take far longer than a file of kernels.
-constexpr ProcessLimits kObjectLimits = [] {
-  ProcessLimits limits = kCompilerLimits;
-  limits.cpu_seconds *= 3;
-  return limits;
-}();
-
 // True when the log asks for an option that was not there yet.
 bool add_missing_option(const std::string& log, Strings& options) {
   const size_t before = options.size();
@@ -42,7 +35,8 @@ bool add_missing_option(const std::string& log, Strings& options) {
 
 // `options` say what to make, and where to put it.
 ObjectFile compile_unit(const SourceTree& tree, const std::string& unit, const Strings& options) {
-  CompilerJob job{{cuda_toolkit().nvcc, unit}, tree.files, tree.outside_folders, kObjectLimits};
+  CompilerJob job{{cuda_toolkit().nvcc, unit}, tree.files, tree.outside_folders};
+  job.limits.cpu_seconds *= 3;  // Templates such as Thrust's take far longer than plain kernels.
   job.files[fmt::format("{}/{}", kOutputFolder, kOlderCuda)] =
       read_file(data_root() / "grader/runtime" / kOlderCuda);
   for (const std::string& option : options) {

@@ -6,6 +6,7 @@
 
 #include "support/parallel.h"
 #include "support/text.h"
+#include "toolchain/diagnostics.h"
 #include "toolchain/linker.h"
 #include "toolchain/runtime_library.h"
 
@@ -13,9 +14,9 @@ namespace grader {
 namespace {
 
 bool needs_device_link(const std::string& diagnostics) {
-  return diagnostics.find("Unresolved extern function") != std::string::npos ||
-         diagnostics.find("requires separate compilation mode") != std::string::npos ||
-         diagnostics.find("is treated as a static definition") != std::string::npos;
+  return mentions(diagnostics, "Unresolved extern function") ||
+         mentions(diagnostics, "requires separate compilation mode") ||
+         mentions(diagnostics, "is treated as a static definition");
 }
 
 // The simulator runs PTX, which has no linker: so the CUDA files become one.
@@ -32,16 +33,22 @@ void join_cuda_files(SourceTree& tree) {
 }
 
 bool uses_openmp(const SourceTree& tree) {
-  return std::ranges::any_of(tree.files, [](const auto& file) {
-    return file.second.find("<omp.h>") != std::string::npos;
-  });
+  return std::ranges::any_of(tree.files,
+                             [](const auto& file) { return mentions(file.second, "<omp.h>"); });
+}
+
+std::string explain_missing(const std::string& name) {
+  if (name == "main")
+    return "error: the program has no main function. An exercise is graded with `grader check`.\n";
+  return fmt::format("error: {} is used but never defined. Is a source file missing?\n",
+                     printable(name));
 }
 
 Program build(const ProgramSources& sources, Runtime runtime, bool linked_device_code) {
   SourceTree tree = gather_sources(sources.files, sources.include_folders);
   Strings options = sources.options;
   options.emplace_back(sources.build == Build::kAsWritten ? "-G" : "-lineinfo");
-  LinkOptions link{runtime};
+  LinkOptions link{.runtime = runtime, .explain_undefined = explain_missing};
   if (uses_openmp(tree)) {
     options.emplace_back("-Xcompiler=-fopenmp");
     link.nvcc_options.push_back(options.back());
@@ -61,16 +68,7 @@ Program build(const ProgramSources& sources, Runtime runtime, bool linked_device
     }
   });
 
-  Strings undefined;
-  Program program = link_program(std::move(objects), link, undefined);
-  for (const std::string& name : undefined) {
-    program.diagnostics +=
-        name == "main"
-            ? "error: the program has no main function. An exercise is graded with `grader "
-              "check`.\n"
-            : fmt::format("error: {} is used but never defined. Is a source file missing?\n",
-                          printable(name));
-  }
+  Program program = link_program(std::move(objects), link);
   program.sources = std::move(tree.files);
   return program;
 }

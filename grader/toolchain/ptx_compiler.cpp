@@ -37,8 +37,7 @@ class Compilation {
   Compilation(const KernelSource& source, Build build)
       : source_(source), disk_name_(safe_name(source.file_name)) {
     options_ = {"-std=c++17", fmt::format("-arch={}", kVirtualArchitecture),
-                build == Build::kAsWritten ? "-G" : "-lineinfo"};
-    options_.emplace_back(kHideBuild);
+                build == Build::kAsWritten ? "-G" : "-lineinfo", kHideBuild};
     for (const std::string& define : source.defines) options_.push_back("-D" + define);
     for (const std::string& name : source.kernels) {
       probed_.push_back(needs_probe(source.text, name) ? name : "");

@@ -24,14 +24,12 @@ std::vector<Entry> entries_of(const std::string& ptx) {
   return entries;
 }
 
-int nesting(char c) { return c == '(' || c == '<' ? 1 : c == ')' || c == '>' ? -1 : 0; }
-
 // The types in the list that `text` opens.
 std::vector<std::string> parameter_list(std::string_view text) {
   std::vector<std::string> types(1);
   int depth = 1;
   for (const char c : text.substr(1)) {
-    depth += nesting(c);
+    depth += c == '(' || c == '<' ? 1 : c == ')' || c == '>' ? -1 : 0;
     if (depth == 0) break;
     if (c == ',' && depth == 1) {
       types.emplace_back();

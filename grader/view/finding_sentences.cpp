@@ -2,8 +2,15 @@
 
 namespace grader {
 
-std::string_view sentence_for(Cause cause) {
+std::string sentence_for(Cause cause) {
   using enum Cause;
+  const std::string unordered =
+      ", but they are in different streams and nothing orders them; put them in one stream, or "
+      "join them with cudaStreamWaitEvent";
+  const std::string all_wait =
+      "{thread} waits here for {variable} to change, but every running thread is waiting too";
+  const std::string still_running =
+      "{thread} was still running when the launch reached its limit of {limit:,} warp instructions";
   switch (cause) {
     case kStrayAccess:
       return "{thread} {does} {element}, but there {capacity}";
@@ -89,13 +96,9 @@ std::string_view sentence_for(Cause cause) {
     case kRaceWithinWarp:
       return "{race}; no __syncwarp() or __syncthreads() stands between them";
     case kStreamsBothWrite:
-      return "{call} and the earlier {name} both use {variable}, and both write it, but they are "
-             "in different streams and nothing orders them; put them in one stream, or join them "
-             "with cudaStreamWaitEvent";
+      return "{call} and the earlier {name} both use {variable}, and both write it" + unordered;
     case kStreamRace:
-      return "{call} and the earlier {name} both use {variable}, and one writes it, but they are "
-             "in different streams and nothing orders them; put them in one stream, or join them "
-             "with cudaStreamWaitEvent";
+      return "{call} and the earlier {name} both use {variable}, and one writes it" + unordered;
     case kHostRace:
       return "the host {does} {variable} while {name} may still be {other_doing} it; wait first, "
              "with cudaDeviceSynchronize or cudaStreamSynchronize";
@@ -118,11 +121,9 @@ std::string_view sentence_for(Cause cause) {
       return "{thread} waits here for every lane of mask {limit:#}, but lane {amount} waits at "
              "line {other_line}";
     case kEndlessWait:
-      return "{thread} waits here for {variable} to change, but every running thread is waiting "
-             "too";
+      return all_wait;
     case kWaitForUnstartedBlock:
-      return "{thread} waits here for {variable} to change, but every running thread is waiting "
-             "too, and the GPU has no room to start the other blocks";
+      return all_wait + ", and the GPU has no room to start the other blocks";
     case kEmptyGrid:
       return "the grid is {grid}, which is empty (did a division round down?)";
     case kEmptyBlock:
@@ -273,14 +274,12 @@ std::string_view sentence_for(Cause cause) {
     case kUnloadablePtx:
       return "the simulator cannot load this program's PTX: {quoted}";
     case kOutOfInstructions:
-      return "{thread} was still running when the launch reached its limit of {limit:,} warp "
-             "instructions";
+      return still_running;
     case kEndlessLoop:
-      return "{thread} was still running when the launch reached its limit of {limit:,} warp "
-             "instructions; does this loop ever end?";
+      return still_running + "; does this loop ever end?";
     case kEndlessOrRepeatedLoop:
-      return "{thread} was still running when the launch reached its limit of {limit:,} warp "
-             "instructions; does this loop ever end? Or does every thread repeat the whole job?";
+      return still_running +
+             "; does this loop ever end? Or does every thread repeat the whole job?";
     case kStackOverflow:
       return "{thread} overflows its stack in {name}: a thread may nest {limit} calls and use "
              "{amount:KiB}";

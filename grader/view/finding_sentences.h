@@ -1,12 +1,12 @@
 // The sentence for each cause, with holes for a finding's facts. finding_text.cpp fills them.
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "report/cause.h"
 
 namespace grader {
 
-std::string_view sentence_for(Cause cause);
+std::string sentence_for(Cause cause);
 
 }  // namespace grader

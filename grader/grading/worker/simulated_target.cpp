@@ -34,8 +34,7 @@ std::string_view text_of(std::span<const std::byte> bytes) {
 }
 
 bool has_error(const std::vector<Finding>& findings) {
-  return std::ranges::any_of(
-      findings, [](const Finding& finding) { return finding.severity == Severity::kError; });
+  return std::ranges::count(findings, Severity::kError, &Finding::severity) > 0;
 }
 
 // A __device__ array takes the device's memory as an allocation does. Those that headers and printf
