@@ -50,9 +50,7 @@ void CheckedLaunch::collect_lines() {
     line.where = kernel_.sites[site];
     if (site != sim::kNoSite && line.counts != Counts{}) report_.lines.push_back(std::move(line));
   }
-  std::ranges::sort(report_.lines, [](const LineReport& a, const LineReport& b) {
-    return std::tie(a.where.file, a.where.line) < std::tie(b.where.file, b.where.line);
-  });
+  std::ranges::sort(report_.lines, {}, &LineReport::where);
 }
 
 }  // namespace grader::analysis

@@ -51,9 +51,9 @@ void InstructionCounter::finish() {
     uint32_t number = function->first_block;
     for (const sim::BasicBlock& block : function->blocks) {
       const sim::BlockRuns& runs = context_.block_runs[number++];
-      for (uint32_t index = block.first_step; index < block.end_step && runs.warps != 0; ++index) {
-        count(function->steps[index], runs, context_.line(function->steps[index].site).counts);
-      }
+      if (runs.warps == 0) continue;
+      for (const sim::Step& step : function->steps_of(block))
+        count(step, runs, context_.line(step.site).counts);
     }
   }
 }

@@ -24,11 +24,10 @@ void LoadUseDistance::on_code(const sim::Warp& warp, const sim::Frame& frame,
   if (frame.depth != 0) return;
   InFlight& loads = warps_[warp.index];
   uint64_t now = warp.arithmetic;
-  for (uint32_t index = code.first_step; index < code.end_step; ++index) {
-    const sim::Step& step = frame.function->steps[index];
+  for (const sim::Step& step : frame.function->steps_of(code)) {
     for (const sim::Value& input : step.inputs) {
-      auto load = input.is_register() ? loads.by_register.extract(input.bits)
-                                      : decltype(loads.by_register)::node_type{};
+      if (!input.is_register()) continue;
+      const auto load = loads.by_register.extract(input.bits);
       if (!load) continue;
       // A copy is only a new name: ptxas gives both the same register.
       if (step.spread == sim::Spread::kCopy && step.source.opcode == sim::Opcode::kMov) {

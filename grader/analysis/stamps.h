@@ -56,7 +56,6 @@ class StampBook {
   [[nodiscard]] bool is_half_used() const { return first_ > kMostRecords / 2; }
 
   [[nodiscard]] const OrderedStamps& ordered() const { return ordered_; }
-  [[nodiscard]] bool remembers(Stamp stamp) const { return stamp / 32 >= first_; }
   [[nodiscard]] const AccessRecord& record(Stamp stamp) const {
     return records_[stamp / 32 - first_];
   }

@@ -10,9 +10,8 @@ void Timeline::on_code(const sim::Warp& warp, const sim::Frame& frame, const sim
   while (timelines.size() <= warp.index)
     timelines.push_back({.warp = static_cast<uint32_t>(timelines.size())});
   std::vector<WarpTimeline::Step>& steps = timelines[warp.index].steps;
-  for (uint32_t index = code.first_step; index < code.end_step && steps.size() < kMostSteps;
-       ++index) {
-    const sim::Step& step = frame.function->steps[index];
+  for (const sim::Step& step : frame.function->steps_of(code)) {
+    if (steps.size() == kMostSteps) return;
     if (step.site == sim::kNoSite || step.in_library || !step.counts_as_instruction ||
         step.flow == sim::Flow::kJump)
       continue;

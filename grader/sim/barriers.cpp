@@ -127,9 +127,7 @@ void arrive_at_barrier(Execution& execution) {
 }
 
 void release_complete_barriers(Execution& execution, ThreadBlock& block) {
-  for (Barrier& barrier : block.barriers) {
-    if (barrier.arrived_warps != 0) release_if_complete(execution, block, barrier);
-  }
+  for (Barrier& barrier : block.barriers) release_if_complete(execution, block, barrier);
 }
 
 void report_stuck_barrier(Execution& execution, const ThreadBlock& block) {

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -220,6 +221,12 @@ struct Function {
   uint32_t constant_bytes = 0;
 
   [[nodiscard]] Slot slot_of(const Value& reg) const { return register_slots[reg.bits]; }
+  [[nodiscard]] std::span<const Step> steps_of(const BasicBlock& block) const {
+    return {steps.data() + block.first_step, steps.data() + block.end_step};
+  }
+  std::span<Step> steps_of(const BasicBlock& block) {
+    return {steps.data() + block.first_step, steps.data() + block.end_step};
+  }
 };
 
 }  // namespace grader::sim

@@ -1,8 +1,6 @@
 // Reading and writing a register's row of 32 lanes, whatever its width.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
 
 #include "isa/semantics.h"

@@ -2,6 +2,7 @@
 
 #include "sim/decode/decode.h"
 #include "support/demangle.h"
+#include "support/ranges.h"
 
 namespace grader::sim {
 
@@ -25,13 +26,11 @@ Module::Module(std::string_view ptx) : source_(ptx::parse(ptx)) {
 }
 
 std::optional<uint32_t> Module::function_number(const std::string& name) const {
-  const auto found = functions_.find(name);
-  return found == functions_.end() ? std::nullopt : std::optional(found->second);
+  return value_at(functions_, name);
 }
 
 std::optional<uint32_t> Module::variable_number(const std::string& name) const {
-  const auto found = variables_.find(name);
-  return found == variables_.end() ? std::nullopt : std::optional(found->second);
+  return value_at(variables_, name);
 }
 
 const Kernel& Module::kernel(const std::string& name) const {

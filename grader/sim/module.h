@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -32,10 +31,8 @@ class Module {
   [[nodiscard]] const Kernel& kernel(const std::string& name) const;
 
  private:
-  using Numbers = std::map<std::string, uint32_t>;
-
   ptx::Module source_;
-  Numbers functions_, variables_;
+  std::map<std::string, uint32_t> functions_, variables_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, Kernel> decoded_;
 };

@@ -38,8 +38,7 @@ struct Frame {
   LaneMask lanes = 0;        // Those that have not returned.
   ZeroedArray<std::byte> registers;
   std::vector<Unwritten> unwritten;  // By row of `registers`; empty until one is.
-  std::vector<uint32_t>
-      stack_tops;  // By lane: where its locals end, once any lane has used alloca.
+  std::vector<uint32_t> stack_tops;  // By lane: where its locals end, once any has used alloca.
 
   [[nodiscard]] uint32_t local_bytes() const {
     if (stack_tops.empty()) return function->local_bytes;

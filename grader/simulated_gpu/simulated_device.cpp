@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
 
 #include "analysis/checked_launch.h"
 #include "simulated_gpu/launch_limits.h"
@@ -23,77 +22,66 @@ std::optional<Finding> launch_mistake(const Launch& launch, const sim::Kernel& k
   if (launch.cooperative) {
     if (auto mistake = residency_mistake(launch.grid, resident_blocks)) return mistake;
   }
-  const std::vector<uint32_t>& sizes = kernel.parameters.sizes;
-  const bool fit =
-      std::equal(sizes.begin(), sizes.end(), launch.arguments.begin(), launch.arguments.end(),
-                 [](uint32_t size, const auto& argument) { return size == argument.size(); });
+  const bool fit = std::ranges::equal(
+      kernel.parameters.sizes, launch.arguments,
+      [](uint32_t size, const auto& argument) { return size == argument.size(); });
   return fit ? std::nullopt : std::optional(Finding{Cause::kWrongArguments});
 }
 
 }  // namespace
 
-struct SimulatedDevice::State {
-  const sim::LoadedModule& module(ModuleId id) {
-    if (id >= modules.size()) throw Error("no such module is loaded");
-    return modules[id];
-  }
-
-  SimulationOptions options;
-  sim::Memory memory;
-  sim::PatternTable patterns;
-  std::deque<sim::LoadedModule> modules;
-  std::unique_ptr<analysis::CheckedLaunch> latest;
-};
-
-SimulatedDevice::SimulatedDevice(SimulationOptions options) : state_(std::make_unique<State>()) {
-  state_->options = options;
-}
+SimulatedDevice::SimulatedDevice(SimulationOptions options) : options_(options) {}
 
 SimulatedDevice::~SimulatedDevice() = default;
+
+const sim::LoadedModule& SimulatedDevice::loaded(ModuleId module) const {
+  if (module >= modules_.size()) throw Error("no such module is loaded");
+  return modules_[module];
+}
 
 ModuleId SimulatedDevice::load_module(const std::string& ptx) {
   return load_module(std::make_shared<sim::Module>(ptx));
 }
 
 ModuleId SimulatedDevice::load_module(std::shared_ptr<const sim::Module> module) {
-  state_->modules.emplace_back(std::move(module), state_->memory);
-  return state_->modules.size() - 1;
+  modules_.emplace_back(std::move(module), memory_);
+  return modules_.size() - 1;
 }
 
 std::optional<DeviceRange> SimulatedDevice::find_symbol(ModuleId module, const std::string& name) {
-  const sim::Region* buffer = state_->module(module).find_variable(name);
+  const sim::Region* buffer = loaded(module).find_variable(name);
   if (buffer == nullptr) return {};
   return DeviceRange{buffer->address, buffer->size};
 }
 
 DeviceAddress SimulatedDevice::allocate(uint64_t bytes, const std::string& name) {
-  return state_->memory.allocate(bytes, name).address;
+  return memory_.allocate(bytes, name).address;
 }
 
-void SimulatedDevice::release(DeviceAddress address) { state_->memory.release(address); }
+void SimulatedDevice::release(DeviceAddress address) { memory_.release(address); }
 
 void SimulatedDevice::write(DeviceAddress to, std::span<const std::byte> bytes) {
-  sim::Region& buffer = state_->memory.holding(to, bytes.size());
+  sim::Region& buffer = memory_.holding(to, bytes.size());
   std::copy(bytes.begin(), bytes.end(), buffer.data + (to - buffer.address));
   buffer.written.mark(to - buffer.address, bytes.size());
 }
 
 void SimulatedDevice::read(DeviceAddress from, std::span<std::byte> bytes) {
-  const sim::Region& buffer = state_->memory.holding(from, bytes.size());
+  const sim::Region& buffer = memory_.holding(from, bytes.size());
   std::copy_n(buffer.data + (from - buffer.address), bytes.size(), bytes.begin());
 }
 
 void SimulatedDevice::copy(DeviceAddress to, DeviceAddress from, uint64_t bytes) {
-  sim::Region& target = state_->memory.holding(to, bytes);
-  const sim::Region& source = state_->memory.holding(from, bytes);
+  sim::Region& target = memory_.holding(to, bytes);
+  const sim::Region& source = memory_.holding(from, bytes);
   std::memmove(target.data + (to - target.address), source.data + (from - source.address), bytes);
   target.written.copy(to - target.address, source.written, from - source.address, bytes);
 }
 
 LaunchReport SimulatedDevice::launch(const Launch& launch) {
-  state_->latest.reset();
+  latest_.reset();
   const sim::Kernel& code = kernel(launch.module, launch.kernel);
-  const Profile profile = state_->options.profile;
+  const Profile profile = options_.profile;
   LaunchReport report{.kernel = code.name,
                       .grid = launch.grid,
                       .block = launch.block,
@@ -107,34 +95,28 @@ LaunchReport SimulatedDevice::launch(const Launch& launch) {
     report.findings = {*mistake};
     return report;
   }
-  state_->latest = std::make_unique<analysis::CheckedLaunch>(
-      launch, std::move(report), state_->options, resident_blocks, state_->module(launch.module),
-      state_->memory, state_->patterns);
-  return state_->latest->run();
-}
-
-void SimulatedDevice::set_instruction_limit(uint64_t limit) {
-  state_->options.instruction_limit = limit;
+  latest_ = std::make_unique<analysis::CheckedLaunch>(launch, std::move(report), options_,
+                                                      resident_blocks, loaded(launch.module),
+                                                      memory_, patterns_);
+  return latest_->run();
 }
 
 std::optional<Actor> SimulatedDevice::last_writer(DeviceAddress address) const {
-  const sim::Region* buffer = state_->memory.nearest(address);
-  if (!state_->latest || buffer == nullptr || !buffer->holds(address, 1)) return {};
-  return state_->latest->races().last_writer(*buffer, address - buffer->address);
+  const sim::Region* buffer = memory_.nearest(address);
+  if (!latest_ || buffer == nullptr || !buffer->holds(address, 1)) return {};
+  return latest_->races().last_writer(*buffer, address - buffer->address);
 }
 
 std::vector<Footprint> SimulatedDevice::footprints() const {
-  return state_->latest ? state_->latest->races().footprints() : std::vector<Footprint>{};
+  return latest_ ? latest_->races().footprints() : std::vector<Footprint>{};
 }
 
 const sim::Kernel& SimulatedDevice::kernel(ModuleId module, const std::string& name) const {
-  return state_->module(module).module().kernel(name);
+  return loaded(module).module().kernel(name);
 }
 
 void SimulatedDevice::reset_variables() {
-  for (const auto& module : state_->modules) module.reset_variables();
+  for (const auto& module : modules_) module.reset_variables();
 }
-
-sim::Memory& SimulatedDevice::memory() { return state_->memory; }
 
 }  // namespace grader

@@ -1,13 +1,16 @@
 // The simulator with every check and counter attached.
 #pragma once
 
+#include <deque>
 #include <memory>
 
 #include "analysis/simulation.h"
-#include "sim/memory.h"
-#include "sim/module.h"
+#include "sim/loaded_module.h"
 
 namespace grader {
+namespace analysis {
+class CheckedLaunch;
+}
 
 // One thread at a time may use a device; any number of devices may run side by side.
 class SimulatedDevice final : public Device {
@@ -25,18 +28,23 @@ class SimulatedDevice final : public Device {
   void copy(DeviceAddress to, DeviceAddress from, uint64_t bytes) override;
   LaunchReport launch(const Launch& launch) override;
 
-  void set_instruction_limit(uint64_t limit);
+  void set_instruction_limit(uint64_t limit) { options_.instruction_limit = limit; }
   void reset_variables();
   // The thread of the latest launch that last stored to `address`, if any did.
   [[nodiscard]] std::optional<Actor> last_writer(DeviceAddress address) const;
   // Throws Error when there is no such kernel.
   [[nodiscard]] const sim::Kernel& kernel(ModuleId module, const std::string& name) const;
   [[nodiscard]] std::vector<Footprint> footprints() const;  // Of the latest launch.
-  sim::Memory& memory();
+  sim::Memory& memory() { return memory_; }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  [[nodiscard]] const sim::LoadedModule& loaded(ModuleId module) const;
+
+  SimulationOptions options_;
+  sim::Memory memory_;
+  sim::PatternTable patterns_;
+  std::deque<sim::LoadedModule> modules_;
+  std::unique_ptr<analysis::CheckedLaunch> latest_;
 };
 
 }  // namespace grader

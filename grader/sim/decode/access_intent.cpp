@@ -25,10 +25,9 @@ bool polls(const Function& function, const RegisterUses& uses, uint32_t block, c
     const BasicBlock& deciding = function.blocks[index];
     if (deciding.flow != Flow::kBranch || !reached.contains(deciding.end_step - 1)) continue;
     const std::vector<uint32_t> controlled = controlled_blocks(function, index);
-    const auto controls = [&](uint32_t other) { return includes(controlled, other); };
     const bool leaves =
         function.blocks[deciding.taken].only_exits || function.blocks[deciding.next].only_exits;
-    if (controls(block) || leaves) return true;
+    if (includes(controlled, block) || leaves) return true;
   }
   return false;
 }
@@ -54,45 +53,35 @@ Fate fate_of(const Function& function, const RegisterUses& uses, const Step& ste
 }
 
 // An access's address as a register plus a constant, looking through additions of constants.
-std::pair<Value, int64_t> base_and_offset(const Function& function, const RegisterUses& uses,
-                                          const Step& access) {
+std::pair<Value, int64_t> base_and_offset(const RegisterUses& uses, const Step& access) {
   constexpr int kMostAdditions = 4;
   Value base = access.inputs[0];
   int64_t offset = access.memory->offset;
-  for (int seen = 0;
-       seen < kMostAdditions && base.is_register() && uses.writers[base.bits].size() == 1; ++seen) {
-    const Step& from = function.steps[uses.writers[base.bits][0]];
-    if (from.source.opcode != Opcode::kAdd || from.inputs.size() != 2 ||
-        !from.inputs[1].is_constant())
-      break;
-    offset += static_cast<int32_t>(from.inputs[1].bits);
-    base = from.inputs[0];
+  for (int seen = 0; seen < kMostAdditions; ++seen) {
+    const Step* sum = uses.only_writer(base, Opcode::kAdd);
+    if (sum == nullptr || sum->inputs.size() != 2 || !sum->inputs[1].is_constant()) break;
+    offset += static_cast<int32_t>(sum->inputs[1].bits);
+    base = sum->inputs[0];
   }
   return {base, offset};
 }
 
-bool stores_next_to(const Function& function, const RegisterUses& uses, const Step& a,
-                    const Step& b) {
-  const auto [a_base, a_offset] = base_and_offset(function, uses, a);
-  const auto [b_base, b_offset] = base_and_offset(function, uses, b);
+bool stores_next_to(const RegisterUses& uses, const Step& a, const Step& b) {
+  const auto [a_base, a_offset] = base_and_offset(uses, a);
+  const auto [b_base, b_offset] = base_and_offset(uses, b);
   return a_base == b_base && a.source.position == b.source.position &&
          (a_offset + a.memory->bytes() == b_offset || b_offset + b.memory->bytes() == a_offset);
 }
 
 // A bit field is set by loading its word, masking the field out, or-ing it in and storing the word.
-void mark_bit_field_mask(Function& function, const RegisterUses& uses, const Step& store) {
-  const auto made_by = [&](const Value& value, Opcode opcode) -> Step* {
-    if (!value.is_register() || uses.writers[value.bits].size() != 1) return nullptr;
-    Step& step = function.steps[uses.writers[value.bits][0]];
-    return step.source.opcode == opcode && !step.inputs.empty() ? &step : nullptr;
-  };
-  const Step* merge = made_by(store.inputs[1], Opcode::kOr);
+void mark_bit_field_mask(const RegisterUses& uses, const Step& store) {
+  const Step* merge = uses.only_writer(store.inputs[1], Opcode::kOr);
   for (const Value& kept : merge != nullptr ? merge->inputs : std::vector{store.inputs[1]}) {
-    Step* mask = made_by(kept, Opcode::kAnd);
+    Step* mask = uses.only_writer(kept, Opcode::kAnd);
     if (mask == nullptr || !mask->inputs.back().is_constant()) continue;
-    const Step* load = made_by(mask->inputs[0], Opcode::kLd);
+    const Step* load = uses.only_writer(mask->inputs[0], Opcode::kLd);
     if (load != nullptr && load->memory &&
-        base_and_offset(function, uses, *load) == base_and_offset(function, uses, store)) {
+        base_and_offset(uses, *load) == base_and_offset(uses, store)) {
       mask->spread = Spread::kNever;
     }
   }
@@ -106,14 +95,13 @@ struct Selection {
 };
 
 // The selection that alone consumes the load at `index`, by way of plain arithmetic.
-std::optional<Selection> selection_of(const Function& function, const RegisterUses& uses,
-                                      uint32_t index) {
-  while (function.steps[index].outputs.size() == 1) {
-    const Value value = function.steps[index].outputs[0];
+std::optional<Selection> selection_of(const RegisterUses& uses, uint32_t index) {
+  while (uses.steps[index].outputs.size() == 1) {
+    const Value value = uses.steps[index].outputs[0];
     const std::vector<uint32_t>& readers = uses.readers[value.bits];
     if (readers.empty() || readers.front() != readers.back() || readers[0] <= index) break;
     index = readers[0];
-    const Step& reader = function.steps[index];
+    const Step& reader = uses.steps[index];
     const bool first = reader.inputs[0] == value;
     if (reader.spread == Spread::kSelect && reader.inputs[2] != value && readers.size() == 1) {
       return Selection{index, reader.inputs[2], !first};
@@ -133,9 +121,7 @@ void classify_accesses(Function& function) {
   const RegisterUses uses(function);
   for (uint32_t block = 0; block < function.blocks.size(); ++block) {
     std::vector<Step*> stores;
-    for (uint32_t index = function.blocks[block].first_step;
-         index < function.blocks[block].end_step; ++index) {
-      Step& step = function.steps[index];
+    for (Step& step : function.steps_of(function.blocks[block])) {
       if (step.flow == Flow::kCall || step.run == ops::atomic)
         step.fate = fate_of(function, uses, step);
       if (!step.memory) continue;
@@ -143,10 +129,10 @@ void classify_accesses(Function& function) {
         step.memory->polls = polls(function, uses, block, step);
       }
       if (step.memory->kind != AccessKind::kStore) continue;
-      if (step.source.opcode == Opcode::kSt) mark_bit_field_mask(function, uses, step);
+      if (step.source.opcode == Opcode::kSt) mark_bit_field_mask(uses, step);
       step.memory->in_aggregate = step.memory->elements > 1;
       for (Step* earlier : stores) {
-        if (!stores_next_to(function, uses, *earlier, step)) continue;
+        if (!stores_next_to(uses, *earlier, step)) continue;
         earlier->memory->in_aggregate = step.memory->in_aggregate = true;
       }
       if (stores.size() == kNeighbours) stores.erase(stores.begin());
@@ -169,7 +155,7 @@ void probe_speculative_loads(Function& function) {
         load.source.opcode != Opcode::kLd || load.memory->is_volatile || load.memory->is_strong) {
       continue;
     }
-    const auto select = selection_of(function, uses, index);
+    const auto select = selection_of(uses, index);
     if (!select) continue;
     bool same_address = true;
     for (uint32_t between = index; between < select->step; ++between) {

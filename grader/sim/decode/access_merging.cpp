@@ -2,7 +2,6 @@
 // aligned.
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "sim/decode/counted_loop.h"
@@ -13,8 +12,7 @@
 namespace grader::sim {
 namespace {
 
-using Merged = std::unordered_map<const MemoryOp*, std::vector<IssuedAccess>>;
-using Steps = std::vector<const Step*>;
+using Steps = std::vector<Step*>;
 
 // An address as a sum: a value that some step computed, and a constant.
 struct Address {
@@ -23,7 +21,7 @@ struct Address {
 };
 
 struct Candidate {
-  const Step* step;
+  Step* step;
   int64_t offset;
   LowBits alignment;
   uint32_t iteration = 0;
@@ -38,9 +36,9 @@ bool is_candidate(const Step& step) {
 }
 
 // Within one aligned 16 bytes, or failing that 8. A wide load may fetch one word too many.
-void merge_neighbours(std::vector<Candidate> accesses, uint32_t iterations, Merged& merged) {
+void merge_neighbours(std::vector<Candidate> accesses, uint32_t iterations) {
   const auto issue = [&](const Candidate& access, IssuedAccess issued) {
-    std::vector<IssuedAccess>& schedule = merged[&*access.step->memory];
+    std::vector<IssuedAccess>& schedule = access.step->memory->issued;
     schedule.resize(iterations, {access.step->memory->bytes(), 0});
     schedule[access.iteration] = issued;
   };
@@ -71,9 +69,9 @@ void merge_neighbours(std::vector<Candidate> accesses, uint32_t iterations, Merg
 std::vector<Candidate> unrolled(const std::vector<Candidate>& accesses, const CountedLoop& loop,
                                 const LowBitsAnalysis& first) {
   std::vector<Candidate> copies;
-  for (uint32_t iteration = 0; iteration < loop.iterations(); ++iteration) {
+  for (uint32_t iteration = 0; iteration < loop.iterations; ++iteration) {
     for (const Candidate& access : accesses) {
-      const int64_t advance = iteration * loop.stride_of(*access.step);
+      const int64_t advance = iteration * loop.strides.at(access.step);
       LowBits alignment = first.of(access.step->inputs[0]);
       alignment.value += access.step->memory->offset + advance;
       copies.push_back({access.step, access.offset + advance, alignment, iteration});
@@ -91,13 +89,12 @@ std::vector<std::vector<Candidate>> neighbours(const Function& function, const S
     if (value.is_constant())
       return Address{0, static_cast<int32_t>(packed_constant(function, value.bits))};
     if (!value.is_register()) return Address{next_base++, 0};
-    const auto found = addresses.find(value.bits);
-    return found != addresses.end() ? found->second : Address{value.bits + 1, 0};
+    return value_at(addresses, value.bits).value_or(Address{value.bits + 1, 0});
   };
   std::vector<std::vector<Candidate>> groups;
   std::map<uint64_t, size_t> open_groups;  // By base.
   AccessKind open_kind = AccessKind::kLoad;
-  for (const Step* step : steps) {
+  for (Step* step : steps) {
     if (step->memory &&
         step->memory->space.value_or(MemorySpace::kShared) == MemorySpace::kShared &&
         std::exchange(open_kind, step->memory->kind) != step->memory->kind) {
@@ -144,7 +141,7 @@ bool becomes_predicates(const Function& function, uint32_t index) {
 }
 
 // The steps that always run together with those of block `first`, marking their blocks as taken.
-Steps straight_run(const Function& function, uint32_t first, std::vector<bool>& taken) {
+Steps straight_run(Function& function, uint32_t first, std::vector<bool>& taken) {
   const auto arrives_from_elsewhere = [&](uint32_t join, uint32_t branch) {
     const std::vector<uint32_t> inner = controlled_blocks(function, branch);
     for (uint32_t index = 0; index < function.blocks.size(); ++index) {
@@ -157,8 +154,7 @@ Steps straight_run(const Function& function, uint32_t first, std::vector<bool>& 
   for (uint32_t index = first;; index = function.blocks[index].reconverges_at) {
     const BasicBlock& block = function.blocks[index];
     taken[index] = true;
-    for (uint32_t step = block.first_step; step < block.end_step; ++step)
-      steps.push_back(&function.steps[step]);
+    for (Step& step : function.steps_of(block)) steps.push_back(&step);
     if (!becomes_predicates(function, index) || arrives_from_elsewhere(block.reconverges_at, index))
       return steps;
   }
@@ -168,27 +164,22 @@ Steps straight_run(const Function& function, uint32_t first, std::vector<bool>& 
 
 void predict_merged_accesses(Function& function) {
   if (std::ranges::none_of(function.steps, is_candidate)) return;
-  Merged merged;
   const LowBitsAnalysis low_bits(function);
   std::vector<bool> taken(function.blocks.size());
   for (uint32_t index = 0; index < function.blocks.size(); ++index) {
     if (taken[index]) continue;
     const auto groups = neighbours(function, straight_run(function, index, taken), low_bits);
-    const auto loop = groups.empty()
-                          ? std::nullopt
-                          : CountedLoop::unrolled_by_ptxas(function, function.blocks[index]);
+    const auto loop =
+        groups.empty() ? std::nullopt : unrolled_by_ptxas(function, function.blocks[index]);
     std::optional<LowBitsAnalysis> first_iteration;
-    if (loop) first_iteration.emplace(function, loop->increments());
+    if (loop) first_iteration.emplace(function, loop->increments);
     for (const std::vector<Candidate>& accesses : groups) {
-      if (loop && loop->stride_of(*accesses[0].step) != 0) {
-        merge_neighbours(unrolled(accesses, *loop, *first_iteration), loop->iterations(), merged);
+      if (loop && loop->strides.at(accesses[0].step) != 0) {
+        merge_neighbours(unrolled(accesses, *loop, *first_iteration), loop->iterations);
       } else {
-        merge_neighbours(accesses, 1, merged);
+        merge_neighbours(accesses, 1);
       }
     }
-  }
-  for (Step& step : function.steps) {
-    if (step.memory) step.memory->issued = std::move(merged[&*step.memory]);
   }
 }
 

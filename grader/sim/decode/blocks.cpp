@@ -210,8 +210,7 @@ void mark_barrier_bypasses(Function& function) {
     };
     const Site if_taken = barrier_behind(branch.taken), if_not = barrier_behind(branch.next);
     if ((if_taken == kNoSite) == (if_not == kNoSite)) continue;
-    const std::vector<uint32_t> later = reachable(function, {branch.reconverges_at}, kNoBlock);
-    if (!includes(later, index)) continue;
+    if (!includes(reachable(function, {branch.reconverges_at}, kNoBlock), index)) continue;
     branch.bypassed_barrier = std::max(if_taken, if_not);
     branch.bypasses_when_taken = if_taken == kNoSite;
   }

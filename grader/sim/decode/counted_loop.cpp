@@ -1,7 +1,6 @@
 #include "sim/decode/counted_loop.h"
 
 #include <algorithm>
-#include <span>
 
 #include "support/ranges.h"
 
@@ -67,11 +66,10 @@ uint32_t count_iterations(const Function& function, const Step& test) {
 
 }  // namespace
 
-std::optional<CountedLoop> CountedLoop::unrolled_by_ptxas(const Function& function,
-                                                          const BasicBlock& block) {
+std::optional<CountedLoop> unrolled_by_ptxas(const Function& function, const BasicBlock& block) {
   const auto own = static_cast<uint32_t>(&block - function.blocks.data());
   if (block.flow != Flow::kBranch || (block.taken != own && block.next != own)) return {};
-  const std::span steps(&function.steps[block.first_step], block.end_step - block.first_step);
+  const std::span<const Step> steps = function.steps_of(block);
   const auto test = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) {
     return !step.outputs.empty() && step.outputs[0] == steps.back().inputs[0];
   });
@@ -80,9 +78,8 @@ std::optional<CountedLoop> CountedLoop::unrolled_by_ptxas(const Function& functi
     return {};
   }
 
-  CountedLoop loop;
-  loop.iterations_ = count_iterations(function, *test);
-  if (loop.iterations_ == 0) return {};
+  CountedLoop loop{count_iterations(function, *test)};
+  if (loop.iterations == 0) return {};
   Strides strides;
   for (const Step& step : steps) {
     if (step.memory && step.memory->kind != AccessKind::kLoad) return {};
@@ -90,18 +87,16 @@ std::optional<CountedLoop> CountedLoop::unrolled_by_ptxas(const Function& functi
     for (const Value& output : step.outputs) {
       const bool counts = is_increment(step) && !strides.contains(output.bits);
       strides[output.bits] = counts ? Stride(number_in(step.inputs[1])) : std::nullopt;
-      if (counts) loop.increments_.insert(&step);
+      if (counts) loop.increments.insert(&step);
     }
   }
   for (const Step& step : steps) {
-    if (step.memory) loop.strides_[&step] = stride_in(strides, step.inputs[0]).value_or(0);
-    if (step.elided || loop.increments_.contains(&step)) continue;
+    if (step.memory) loop.strides[&step] = stride_in(strides, step.inputs[0]).value_or(0);
+    if (step.elided || loop.increments.contains(&step)) continue;
     const Stride stride = stride_after(step, strides);
     for (const Value& output : step.outputs) strides[output.bits] = stride;
   }
   return loop;
 }
-
-int64_t CountedLoop::stride_of(const Step& access) const { return strides_.at(&access); }
 
 }  // namespace grader::sim

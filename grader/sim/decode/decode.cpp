@@ -36,8 +36,10 @@ void run_passes(Function& function, bool debug, std::string_view last_pass) {
 
 }  // namespace
 
-RegisterUses::RegisterUses(const Function& function)
-    : writers(function.registers.size()), readers(function.registers.size()) {
+RegisterUses::RegisterUses(Function& function)
+    : steps(function.steps),
+      writers(function.registers.size()),
+      readers(function.registers.size()) {
   for (uint32_t index = 0; index < function.steps.size(); ++index) {
     const Step& step = function.steps[index];
     if (step.elided) continue;
@@ -46,6 +48,12 @@ RegisterUses::RegisterUses(const Function& function)
       if (input.is_register()) readers[input.bits].push_back(index);
     }
   }
+}
+
+Step* RegisterUses::only_writer(const Value& value, Opcode opcode) const {
+  if (!value.is_register() || writers[value.bits].size() != 1) return nullptr;
+  Step& step = steps[writers[value.bits][0]];
+  return step.source.opcode == opcode && !step.inputs.empty() ? &step : nullptr;
 }
 
 Kernel decode_kernel(const Module& module, const std::string& name, std::string_view last_pass) {

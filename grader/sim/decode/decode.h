@@ -51,7 +51,11 @@ std::vector<uint32_t> controlled_blocks(const Function& function, uint32_t block
 
 // For each register, the steps that write it and the steps that read it.
 struct RegisterUses {
-  explicit RegisterUses(const Function& function);
+  explicit RegisterUses(Function& function);
+  // Null unless one step alone writes it, as part of such an instruction and from some input.
+  [[nodiscard]] Step* only_writer(const Value& value, Opcode opcode) const;
+
+  std::vector<Step>& steps;
   std::vector<std::vector<uint32_t>> writers, readers;
 };
 

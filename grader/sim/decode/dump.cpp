@@ -10,9 +10,7 @@
 namespace grader::sim {
 namespace {
 
-using Marks = std::initializer_list<std::pair<bool, std::string>>;
-
-std::string marks_text(Marks marks) {
+std::string marks_text(std::initializer_list<std::pair<bool, std::string>> marks) {
   std::string text;
   for (const auto& [holds, mark] : marks) text += holds ? " " + mark : "";
   return text;

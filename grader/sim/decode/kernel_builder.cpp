@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/ranges.h"
 #include "support/rounding.h"
 
 namespace grader::sim {
@@ -59,8 +60,9 @@ KernelBuilder::KernelBuilder(const Module& module, const ptx::Function& entry)
       kernel_{function_name(entry.name), layout_parameters(entry), entry.max_threads},
       functions_{&entry},
       reached_(module.source().functions.size()) {
-  for (const auto& [file, path] : module.source().files)
-    users_files_[file] = !is_library_file(path);
+  for (const auto& [file, path] : module.source().files) {
+    if (!is_library_file(path)) users_files_.insert(file);
+  }
   for (size_t done = 0; done < functions_.size();) {
     const ptx::Function& function = *functions_[done++];
     for (const ptx::Instruction& instruction : function.body) {
@@ -105,8 +107,7 @@ void KernelBuilder::reach(const ptx::Operand& operand, const ptx::Function& with
 }
 
 std::optional<uint32_t> KernelBuilder::shared_number(const ptx::Variable& variable) const {
-  const auto found = shared_numbers_.find(&variable);
-  return found == shared_numbers_.end() ? std::nullopt : std::optional(found->second);
+  return value_at(shared_numbers_, &variable);
 }
 
 const ptx::Variable* KernelBuilder::reserved_shared(const ptx::Operand& operand) {
@@ -115,11 +116,6 @@ const ptx::Variable* KernelBuilder::reserved_shared(const ptx::Operand& operand)
                                        .bytes = 1024,
                                        .alignment = 16};
   return operand.name == "%reserved_smem_offset_1" ? &kReserved : nullptr;
-}
-
-bool KernelBuilder::is_users(const ptx::Position& position) const {
-  const auto found = users_files_.find(position.file);
-  return found != users_files_.end() && found->second;
 }
 
 Site KernelBuilder::site_of(const ptx::Position& position) {

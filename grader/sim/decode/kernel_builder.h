@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "sim/module.h"
@@ -25,7 +26,7 @@ class KernelBuilder {
   // What a special register names as the shared memory that the system keeps, or null.
   static const ptx::Variable* reserved_shared(const ptx::Operand& operand);
 
-  [[nodiscard]] bool is_users(const ptx::Position& position) const;
+  [[nodiscard]] bool is_users(int file) const { return users_files_.contains(file); }
   Site site_of(const ptx::Position& position);
   void number(MemoryOp& memory) { memory.index = memory.twin = kernel_.memory_ops++; }
 
@@ -39,7 +40,7 @@ class KernelBuilder {
   std::vector<const ptx::Function*> functions_;
   std::vector<bool> reached_;  // By the function's number.
   std::map<const ptx::Variable*, uint32_t> shared_numbers_;
-  std::map<int, bool> users_files_;
+  std::set<int> users_files_;
   std::map<std::pair<int, int>, Site> sites_;
 };
 

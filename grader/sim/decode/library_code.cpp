@@ -24,10 +24,7 @@ class LibraryFinder {
       if (branch.flow != Flow::kBranch || branch.in_library) continue;
       std::vector<Step*> controlled;
       for (const uint32_t index : controlled_blocks(function_, block)) {
-        const BasicBlock& inner = function_.blocks[index];
-        for (uint32_t step = inner.first_step; step < inner.end_step; ++step) {
-          controlled.push_back(&function_.steps[step]);
-        }
+        for (Step& step : function_.steps_of(function_.blocks[index])) controlled.push_back(&step);
       }
       if (!is_librarys(branch, controlled)) continue;
       branch.in_library = true;
@@ -77,21 +74,14 @@ class LibraryFinder {
   // The library asks how large an argument is, or whether it is special. A user asks which of two
   // values is larger, or for a sign.
   [[nodiscard]] bool tests_float_class(const Step& branch) const {
-    const Step* test = only_writer(branch.inputs[0]);
-    if (test != nullptr && test->source.opcode == Opcode::kSetp && is_float(test->source)) {
-      const Step* tested = only_writer(test->inputs[0]);
-      if (test->source.compares_order &&
-          (tested == nullptr || tested->source.opcode != Opcode::kAbs))
-        return false;
+    const Step* test = uses_.only_writer(branch.inputs[0], Opcode::kSetp);
+    if (test != nullptr && is_float(test->source) && test->source.compares_order &&
+        uses_.only_writer(test->inputs[0], Opcode::kAbs) == nullptr) {
+      return false;
     }
     return depends_on(branch.inputs[0], &branch.source, [](const Step& from) {
       return !from.memory && (is_float(from.source) || from.outputs.size() == 2);
     });
-  }
-
-  [[nodiscard]] const Step* only_writer(const Value& value) const {
-    if (!value.is_register() || uses_.writers[value.bits].size() != 1) return nullptr;
-    return &function_.steps[uses_.writers[value.bits][0]];
   }
 
   // Looks back through the arithmetic that made `value`: with `within`, only at that position.

@@ -46,8 +46,7 @@ void make_series(const std::vector<Step*>& steps) {
 void find_twin_accesses(Function& function) {
   for (const BasicBlock& block : function.blocks) {
     std::map<Value, const MemoryOp*> through;
-    for (uint32_t index = block.first_step; index < block.end_step; ++index) {
-      Step& step = function.steps[index];
+    for (Step& step : function.steps_of(block)) {
       if (step.memory) {
         const MemoryOp*& first = through[step.inputs[0]];
         if (first != nullptr && first->bytes() == step.memory->bytes()) {
@@ -70,8 +69,7 @@ void find_load_series(Function& function) {
     const auto close_all = [&] {
       while (!through.empty()) close(through.begin()->first);
     };
-    for (uint32_t index = block.first_step; index < block.end_step; ++index) {
-      Step& step = function.steps[index];
+    for (Step& step : function.steps_of(block)) {
       if (step.elided) continue;
       if (can_be_in_series(step)) {
         const auto open = through.find(step.inputs[0]);

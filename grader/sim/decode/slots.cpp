@@ -20,9 +20,7 @@ std::vector<bool> find_lasting_registers(const Function& function) {
   for (const Value& parameter : function.parameters) lasting[parameter.bits] = true;
   lasting[function.local_base.bits] = true;
   for (uint32_t block = 0; block < function.blocks.size(); ++block) {
-    for (uint32_t index = function.blocks[block].first_step;
-         index < function.blocks[block].end_step; ++index) {
-      const Step& step = function.steps[index];
+    for (const Step& step : function.steps_of(function.blocks[block])) {
       if (step.elided) continue;
       const bool waits = step.flow == Flow::kBarrier || step.flow == Flow::kCollective;
       for (const Value& input : step.inputs) {
@@ -38,14 +36,8 @@ std::vector<bool> find_lasting_registers(const Function& function) {
   return lasting;
 }
 
-std::vector<uint32_t> find_unset_registers(const Function& function,
-                                           const std::vector<bool>& lasting) {
+std::vector<uint32_t> find_unset_registers(Function& function, const std::vector<bool>& lasting) {
   const RegisterUses uses(function);
-  std::vector<uint32_t> block_of(function.steps.size());
-  for (uint32_t block = 0; block < function.blocks.size(); ++block) {
-    std::fill(block_of.begin() + function.blocks[block].first_step,
-              block_of.begin() + function.blocks[block].end_step, block);
-  }
   std::vector<bool> given(function.registers.size());
   for (const Value& parameter : function.parameters) given[parameter.bits] = true;
   given[function.local_base.bits] = true;
@@ -55,9 +47,8 @@ std::vector<uint32_t> find_unset_registers(const Function& function,
   for (uint32_t reg = 0; reg < lasting.size(); ++reg) {
     if (!lasting[reg] || given[reg]) continue;
     const auto first_in = [&](const std::vector<uint32_t>& steps, uint32_t block) {
-      const auto found =
-          std::lower_bound(steps.begin(), steps.end(), function.blocks[block].first_step);
-      return found != steps.end() && block_of[*found] == block ? *found : UINT32_MAX;
+      const auto found = std::ranges::lower_bound(steps, function.blocks[block].first_step);
+      return found != steps.end() && *found < function.blocks[block].end_step ? *found : UINT32_MAX;
     };
     for (waiting = {0}; !waiting.empty();) {
       const uint32_t block = waiting.back();
@@ -139,30 +130,27 @@ class SlotAssigner {
   }
 
   void emit(BasicBlock& block) {
-    std::map<uint64_t, uint32_t> last_use;
-    const auto each_operand = [&](uint32_t index, auto visit) {
-      const Step& step = function_.steps[index];
+    std::map<uint64_t, const Step*> last_use;
+    const auto each_operand = [](const Step& step, auto visit) {
       if (step.elided) return;
       std::ranges::for_each(step.outputs, visit);
       std::ranges::for_each(step.inputs, visit);
     };
-    for (uint32_t index = block.first_step; index < block.end_step; ++index) {
-      each_operand(index, [&](const Value& value) {
-        if (is_temporary(value)) last_use[value.bits] = index;
+    for (const Step& step : function_.steps_of(block)) {
+      each_operand(step, [&](const Value& value) {
+        if (is_temporary(value)) last_use[value.bits] = &step;
       });
     }
-    for (uint32_t index = block.first_step; index < block.end_step; ++index) {
-      const Step& step = function_.steps[index];
+    for (const Step& step : function_.steps_of(block)) {
       Op op{.compute = step.compute,
             .run = step.run,
             .slots = function_.op_slots.data() + function_.op_slots.size(),
             .step = &step,
             .mode = step.mode,
             .outputs = static_cast<uint16_t>(step.outputs.size())};
-      each_operand(index,
-                   [&](const Value& value) { function_.op_slots.push_back(slot_of(value)); });
-      each_operand(index, [&](const Value& value) {
-        if (!is_temporary(value) || last_use[value.bits] != index) return;
+      each_operand(step, [&](const Value& value) { function_.op_slots.push_back(slot_of(value)); });
+      each_operand(step, [&](const Value& value) {
+        if (!is_temporary(value) || last_use[value.bits] != &step) return;
         if (auto held = temporaries_.extract(value.bits)) {
           free_slots(value.width).push_back(held.mapped());
         }

@@ -6,6 +6,7 @@
 #include "isa/form.h"
 #include "sim/ops/ops.h"
 #include "sim/specials.h"
+#include "support/ranges.h"
 #include "support/rounding.h"
 #include "support/text.h"
 
@@ -98,9 +99,9 @@ void StepBuilder::begin(const ptx::Instruction& instruction) {
   const auto& positions = instruction.positions;
   typed_ = typed(instruction, positions_.try_emplace(positions, positions_.size()).first->second);
   const auto users = std::ranges::find_if(positions, [&](const auto& position) {
-    return position.line != 0 && kernel_.is_users(position);
+    return position.line != 0 && kernel_.is_users(position.file);
   });
-  in_library_ = positions.empty() || !kernel_.is_users(positions[0]);
+  in_library_ = positions.empty() || !kernel_.is_users(positions[0].file);
   // Code that the compiler merged from several lines has line 0, and keeps the line before it.
   if (users != positions.end()) site_ = kernel_.site_of(*users);
 }
@@ -166,8 +167,7 @@ Value StepBuilder::address_of(const ptx::Operand& operand, Width width) {
             Spread::kFromAny);
     return resized(address, width);
   }
-  const auto parameter =
-      std::find(source_.parameters.begin(), source_.parameters.end(), operand.index);
+  const auto parameter = std::ranges::find(source_.parameters, operand.index);
   if (!source_.is_kernel || parameter == source_.parameters.end()) throw NotImplemented{};
   return in_symbol(kParameterBuffer,
                    kernel_.kernel().parameters.offsets[parameter - source_.parameters.begin()]);
@@ -231,8 +231,7 @@ const std::vector<Value>& StepBuilder::words_of(uint32_t variable) {
 }
 
 std::optional<uint32_t> StepBuilder::local_offset(uint32_t variable) const {
-  const auto found = local_offsets_.find(variable);
-  return found == local_offsets_.end() ? std::nullopt : std::optional(found->second);
+  return value_at(local_offsets_, variable);
 }
 
 void StepBuilder::append(Step step) {

@@ -1,7 +1,6 @@
 // Turns PTX operands into values of the width that an operation needs, adding steps where it must.
 #pragma once
 
-#include <initializer_list>
 #include <map>
 
 #include "sim/decode/kernel_builder.h"

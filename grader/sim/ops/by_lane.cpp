@@ -40,15 +40,9 @@ void report_unwritten_result(Execution& execution, const Op& op, const LaneAcces
                    atomic ? ValueUse::kUpdate : ValueUse::kStore, access.region(lane));
 }
 
-struct Word {
-  int lane;
-  uint32_t start;
-};
-
 // An atomic met an unwritten word, which is added to `found`, or was given an unwritten `operand`.
-void follow_unwritten_update(Execution& execution, const Op& op, const LaneAccess& access,
-                             Word word, const Unwritten& operand, Unwritten& found) {
-  const auto [lane, start] = word;
+void follow_unwritten_update(Execution& execution, const Op& op, const LaneAccess& access, int lane,
+                             uint32_t start, const Unwritten& operand, Unwritten& found) {
   const uint32_t bytes = op.step->memory->element_bytes;
   const bool has_operand = !has_lane(operand.lanes, lane);
   if (!access.is_written(lane, start, bytes))
@@ -140,7 +134,7 @@ void atomic(Execution& execution, const Op& op) {
       if (!half_differs && write_element(word, bytes, updated)) changed |= lane_bit(lane);
       if (op.outputs != 0) execution.set_output(op, element, lane, old);
       if (!access.is_written(lane, element * bytes, bytes) || has_lane(operand.lanes, lane))
-        follow_unwritten_update(execution, op, access, {lane, element * bytes}, operand, found);
+        follow_unwritten_update(execution, op, access, lane, element * bytes, operand, found);
     }
   });
   for (size_t element = 0; element < op.outputs; ++element) {

@@ -8,14 +8,14 @@
 
 namespace grader::sim::ops {
 
-PerLane<uint64_t> addresses_of(const Execution& execution, const Op& op, size_t input) {
+PerLane<uint64_t> addresses_of(const Execution& execution, const Op& op) {
   PerLane<uint64_t> addresses;
   const auto offset = static_cast<uint64_t>(op.step->memory->offset);
-  if (op.step->inputs[input].width == Width::k32) {
-    const auto* bases = execution.files.at<uint32_t>(op.input(input));
+  if (op.step->inputs[0].width == Width::k32) {
+    const auto* bases = execution.files.at<uint32_t>(op.input(0));
     for (int lane = 0; lane < kLanes; ++lane) addresses[lane] = uint32_t(bases[lane] + offset);
   } else {
-    const auto* bases = execution.files.at<uint64_t>(op.input(input));
+    const auto* bases = execution.files.at<uint64_t>(op.input(0));
     for (int lane = 0; lane < kLanes; ++lane) addresses[lane] = bases[lane] + offset;
   }
   return addresses;
@@ -171,10 +171,8 @@ uint64_t LaneAccess::origin_key(int lane, uint32_t start) const {
 }
 
 Origin LaneAccess::origin(int lane, uint32_t start) const {
-  const auto& stored = execution_.warp->block->stored_origins;
-  if (const auto found = stored.find(origin_key(lane, start)); found != stored.end()) {
-    return found->second;
-  }
+  if (const auto stored = value_at(execution_.warp->block->stored_origins, origin_key(lane, start)))
+    return *stored;
   return {.cause = regions_[lane] != nullptr ? Cause::kUnsetMemory : Cause::kUnsetLocalArray,
           .site = site_,
           .region = regions_[lane]};

@@ -7,7 +7,7 @@
 
 namespace grader::sim::ops {
 
-PerLane<uint64_t> addresses_of(const Execution& execution, const Op& op, size_t input = 0);
+PerLane<uint64_t> addresses_of(const Execution& execution, const Op& op);
 
 // Resolves the addresses and reports those at fault. Stray lanes are then left out.
 class LaneAccess {
