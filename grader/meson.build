@@ -7,7 +7,7 @@ base_dep = declare_dependency(
   dependencies: [fmt_dep, threads_dep],
 )
 sanitized = get_option('b_sanitize') != 'none'
-hot_code = sanitized ? [] : ['optimization=3']
+hot_code = [sanitized ? 'optimization=1' : 'optimization=3']
 subdir('precompiled')
 
 # Each folder is one library, depends only on folders above it, and adds its tests to these lists.

@@ -57,7 +57,8 @@ void throw_if_machine_failed(const ProcessResult& result, const ProcessSpec& spe
   using Limit = ProcessResult::Limit;
   // nvcc passes on the status of the tool that it ran.
   const int signal = result.exceeded == Limit::kNone ? result.exit_code - 128 : 0;
-  if (result.exceeded == Limit::kWallClock || signal == SIGKILL || signal == SIGTERM) {
+  if (result.exceeded == Limit::kWallClock || result.exceeded == Limit::kIdle ||
+      signal == SIGKILL || signal == SIGTERM) {
     throw Error(fmt::format("the compiler {}; is the machine overloaded?",
                             describe_ending(result, spec.limits)));
   }

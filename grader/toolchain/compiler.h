@@ -16,7 +16,7 @@ enum class BuildStatus { kCompiled, kCompileError, kOverLimit };
 
 // Honest files take a few seconds and a few hundred MiB at most.
 constexpr ProcessLimits kCompilerLimits = {.wall_seconds = 3600,
-                                           .idle_seconds = 30,
+                                           .idle_seconds = 600,
                                            .cpu_seconds = 30,
                                            .memory_bytes = uint64_t{2} << 30,
                                            .threads = 256,

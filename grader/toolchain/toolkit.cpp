@@ -88,7 +88,9 @@ std::optional<Toolkit> examine(const fs::path& nvcc) {
   toolkit.libraries = first_holding(folders, "libcudart");
   const auto nvrtc = entries_starting(first_holding(folders, "libnvrtc.so"), "libnvrtc.so");
   if (!nvrtc.empty()) toolkit.nvrtc = nvrtc.front();
-  toolkit.identity = content_hash({toolkit.version, stamp(toolkit.nvcc), stamp(toolkit.nvrtc)});
+  toolkit.identity =
+      content_hash({toolkit.version, stamp(toolkit.nvcc), stamp(toolkit.nvrtc),
+                    stamp(fs::canonical(find_program("gcc"), absent)), environment("NVCC_CCBIN")});
   return toolkit;
 }
 

@@ -98,7 +98,7 @@ use_sanitized_build() {
   set_up sanitize
   export CXX=clang++
   build=$root/build/$1
-  build_options=(-Dwerror=true "-Db_sanitize=address,undefined" -Db_lundef=false
+  build_options=(-Dwerror=true "-Db_sanitize=address,undefined" -Db_lundef=false -Doptimization=0
     "-Dcpp_args=${2:-} -fno-sanitize-recover=all -gline-tables-only -D_GLIBCXX_ASSERTIONS")
 }
 
