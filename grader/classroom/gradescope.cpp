@@ -13,8 +13,6 @@
 namespace grader {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr std::string_view kSetup = R"script(#!/usr/bin/env bash
 # Builds the grader into the image, and compiles the tests now rather than for every submission.
 set -euo pipefail
@@ -50,9 +48,10 @@ std::string time_zone_line(const LatePolicy& late) {
 Student read_student(const fs::path& root) {
   Student student = {.id = "submission", .files = {{.path = root / "submission"}}};
   if (!fs::exists(root / "submission_metadata.json")) return student;
-  const Json metadata = Json::parse(read_text(root / "submission_metadata.json"));
+  const nlohmann::json metadata =
+      nlohmann::json::parse(read_text(root / "submission_metadata.json"));
   student.files[0].time = parse_moment(metadata.value("created_at", ""));
-  for (const Json& user : metadata.value("users", Json::array())) {
+  for (const nlohmann::json& user : metadata.value("users", nlohmann::json::array())) {
     for (const char* key : {"sid", "email", "name"}) {
       if (user.contains(key) && user[key].is_string()) student.logins.push_back(user[key]);
     }
@@ -61,8 +60,8 @@ Student read_student(const fs::path& root) {
 }
 
 // Returns the item's score, if it has one.
-std::optional<double> add_test(Json& tests, const ClassRecord& record, const MarksTable& marks,
-                               size_t item, const OutcomeStore& store) {
+std::optional<double> add_test(nlohmann::json& tests, const ClassRecord& record,
+                               const MarksTable& marks, size_t item, const OutcomeStore& store) {
   const StudentRecord& student = record.students[0];
   const Mark mark = marks.row(student).marks[item];
   const std::string& name = record.items[item].name;
@@ -76,12 +75,12 @@ std::optional<double> add_test(Json& tests, const ClassRecord& record, const Mar
     output = store.load(student.entries.at(name).key).value_or(Outcome()).feedback;
     if (score) output += mark.note;
   }
-  Json test = {{"name", name},
-               {"max_score", marks.weight(item)},
-               {"output", output},
-               {"output_format", "text"},
-               {"status", mark.value == marks.out_of(item) ? "passed" : "failed"}};
-  if (score) test["score"] = Json::parse(exam::points_text(*score));
+  nlohmann::json test = {{"name", name},
+                         {"max_score", marks.weight(item)},
+                         {"output", output},
+                         {"output_format", "text"},
+                         {"status", mark.value == marks.out_of(item) ? "passed" : "failed"}};
+  if (score) test["score"] = nlohmann::json::parse(exam::points_text(*score));
   tests.push_back(test);
   return score;
 }
@@ -113,7 +112,7 @@ bool grade_for_gradescope(const fs::path& root, int jobs) {
       grade_class(course, assignment, download, {.out = out.path(), .jobs = jobs}).record;
   const MarksTable marks(record, out.path(), {});
 
-  Json results = {{"output_format", "text"}, {"stdout_visibility", "hidden"}};
+  nlohmann::json results = {{"output_format", "text"}, {"stdout_visibility", "hidden"}};
   std::optional<double> total = 0;
   for (size_t item = 0; item < record.items.size(); ++item) {
     const auto score = add_test(results["tests"], record, marks, item, OutcomeStore(out.path()));
@@ -124,12 +123,12 @@ bool grade_for_gradescope(const fs::path& root, int jobs) {
     // The rest concern other students' extensions.
     if (notice.student == record.students[0].who.id) output += printable(notice.text) + "\n";
   }
-  if (total) results["score"] = Json::parse(exam::points_text(*total));
+  if (total) results["score"] = nlohmann::json::parse(exam::points_text(*total));
   results["output"] =
       total ? output
             : output + "Not all of this could be graded. See below, or tell your instructor.\n";
   write_file(root / "results/results.json",
-             results.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+             results.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
   return total.has_value();
 }
 

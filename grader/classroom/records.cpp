@@ -9,8 +9,6 @@
 
 namespace grader {
 
-using Json = nlohmann::json;
-
 NLOHMANN_JSON_SERIALIZE_ENUM(Layout, {{Layout::kFolders, "folders"},
                                       {Layout::kGitClones, "git"},
                                       {Layout::kCanvas, "canvas"},
@@ -18,9 +16,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Layout, {{Layout::kFolders, "folders"},
                                       {Layout::kBlackboard, "blackboard"},
                                       {Layout::kGradescope, "gradescope"}})
 
-void to_json(Json& json, Status status) { json = name_of(status); }
+void to_json(nlohmann::json& json, Status status) { json = name_of(status); }
 
-void from_json(const Json& json, Status& status) {
+void from_json(const nlohmann::json& json, Status& status) {
   status = status_named(json.get<std::string>()).value_or(Status::kNotGraded);
 }
 
@@ -51,11 +49,11 @@ namespace {
 constexpr int kRecordsFormat = 1;
 constexpr const char* kClassFile = "records/class.jsonl";
 
-std::string line_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+std::string line_of(const nlohmann::json& json) {
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 
-Json with_format(Json json) {
+nlohmann::json with_format(nlohmann::json json) {
   json["format"] = kRecordsFormat;
   return json;
 }
@@ -66,9 +64,9 @@ std::optional<Outcome> OutcomeStore::load(const std::string& key) const {
   const fs::path file = folder_ / (key + ".json");
   if (!fs::exists(file)) return std::nullopt;
   try {
-    const Json json = Json::parse(read_file(file));
+    const nlohmann::json json = nlohmann::json::parse(read_file(file));
     if (json.at("format") == kRecordsFormat) return json.get<Outcome>();
-  } catch (const Json::exception&) {
+  } catch (const nlohmann::json::exception&) {
     // It is graded again.
   }
   return std::nullopt;
@@ -89,15 +87,15 @@ std::optional<ClassRecord> load_record(const fs::path& out) try {
   std::ifstream file(out / kClassFile);
   std::string line;
   if (!std::getline(file, line)) return std::nullopt;
-  const Json head = Json::parse(line);
+  const nlohmann::json head = nlohmann::json::parse(line);
   if (head.at("format") != kRecordsFormat)
     throw Error(fmt::format("{} is from a later grader; use that one, or another --out",
                             (out / kClassFile).string()));
   auto record = head.get<ClassRecord>();
   while (std::getline(file, line))
-    record.students.push_back(Json::parse(line).get<StudentRecord>());
+    record.students.push_back(nlohmann::json::parse(line).get<StudentRecord>());
   return record;
-} catch (const Json::exception& error) {
+} catch (const nlohmann::json::exception& error) {
   throw DamagedRecord(fmt::format("{} is damaged ({}); delete it and grade again",
                                   (out / kClassFile).string(), error.what()));
 }

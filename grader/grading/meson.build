@@ -12,7 +12,7 @@ worker_lib = static_library(
   link_with: measures_lib,
   dependencies: [worker_deps, headers['usual']],
 )
-worker = executable(
+executable(
   'grader-worker',
   'worker/main.cpp',
   link_with: worker_lib,
@@ -22,8 +22,6 @@ worker = executable(
   install: true,
   install_dir: library_install_dir / 'grading',
 )
-# Through this, building the tests also builds the worker.
-worker_built = custom_target(output: 'worker.stamp', command: ['touch', '@OUTPUT@'], depends: worker)
 
 grading_deps = [course_dep, gpu_dep, simulated_gpu_dep, toolchain_dep]
 grading_dep = declare_dependency(
@@ -43,5 +41,4 @@ grading_dep = declare_dependency(
   dependencies: grading_deps,
 )
 unit_tests += files('check_test.cpp', 'line_directives_test.cpp', 'score_test.cpp', 'worker/host_call_test.cpp')
-unit_tests += worker_built
 unit_test_deps += [grading_dep, declare_dependency(link_with: worker_lib, dependencies: worker_deps)]

@@ -178,7 +178,8 @@ TEST_CASE("only a failure that names a fault of the source is kept in the cache"
   };
   CHECK(is_kept("1 error detected in the compilation of a.cu"));
   CHECK_FALSE(is_kept("cannot allocate memory"));
-  CHECK_FALSE(is_kept("1 catastrophic error detected in the compilation of a.cu"));
+  CHECK_FALSE(
+      is_kept("Catastrophic error: cannot write. 1 error detected in the compilation of a.cu"));
 }
 
 }  // namespace

@@ -38,7 +38,8 @@ struct fmt::formatter<grader::SentenceNumber> {
     return end;
   }
   auto format(grader::SentenceNumber number, format_context& context) const {
-    return fmt::format_to(context.out(), "{}", number.in(style));
+    const std::string text = number.in(style);
+    return std::copy(text.begin(), text.end(), context.out());
   }
 };
 
@@ -97,7 +98,6 @@ std::string race_text(const Finding& finding) {
 
 std::string filled_sentence(const Finding& finding) {
   using fmt::arg;
-  using Number = SentenceNumber;
   const auto shape = [](const Dim3& it) { return fmt::format("{} x {} x {}", it.x, it.y, it.z); };
   const Place& place = finding.place;
   const Actor& other = finding.other_actor;
@@ -109,11 +109,12 @@ std::string filled_sentence(const Finding& finding) {
       arg("uses", use_text(finding)), arg("race", race_text(finding)),
       arg("variable", place.variable.empty() ? "the same host memory" : place.variable),
       arg("element", element_text(place)), arg("capacity", capacity_text(place)),
-      arg("offset", Number{static_cast<uint64_t>(place.offset)}), arg("size", Number{place.size}),
-      arg("grid", shape(finding.grid)), arg("block", shape(finding.block)),
-      arg("threads", Number{finding.block.volume()}), arg("call", finding.call),
-      arg("name", finding.name), arg("amount", Number{finding.amount}),
-      arg("limit", Number{finding.limit}), arg("cap", format_measure(finding.cap)),
+      arg("offset", SentenceNumber{static_cast<uint64_t>(place.offset)}),
+      arg("size", SentenceNumber{place.size}), arg("grid", shape(finding.grid)),
+      arg("block", shape(finding.block)), arg("threads", SentenceNumber{finding.block.volume()}),
+      arg("call", finding.call), arg("name", finding.name),
+      arg("amount", SentenceNumber{finding.amount}), arg("limit", SentenceNumber{finding.limit}),
+      arg("cap", format_measure(finding.cap)),
       arg("measured", format_measure(finding.measured, measure_unit(finding.name))),
       arg("quoted", finding.quoted),
       arg("advice", finding.quoted.empty() ? "" : " " + finding.quoted));
