@@ -5,7 +5,8 @@
 namespace grader {
 namespace {
 
-LaunchReport run_source(const std::string& source, uint32_t threads, Build build = Build::kAsWritten) {
+LaunchReport run_source(const std::string& source, uint32_t threads,
+                        Build build = Build::kAsWritten) {
   TestKernel kernel(source, build);
   return kernel.run(2, threads, kernel.zeros(1024));
 }
@@ -77,7 +78,8 @@ __global__ void k(int* data) {
 })";
   CHECK(findings_of(run_source(with(R"(FENCE "fence.acq_rel.gpu;")") + source, 1)) == "");
   CHECK(findings_of(run_source(with(R"(FENCE "fence.proxy.async;")") + source, 1)) == "race 3 5");
-  CHECK(findings_of(run_source(with(R"(FENCE "fence.acq_rel.cluster;")") + source, 1)) == "race 3 5");
+  CHECK(findings_of(run_source(with(R"(FENCE "fence.acq_rel.cluster;")") + source, 1)) ==
+        "race 3 5");
 }
 
 TEST_CASE("the last thread to draw a ticket may read what its own warp fenced") {
@@ -99,7 +101,7 @@ __global__ void k(int* out) {
   block[3] = {1, 2, 3, 4};
   free(block);
 })",
-                        1)) == "");
+                               1)) == "");
 }
 
 TEST_CASE("bar.arrive orders only what came before it") {
@@ -118,7 +120,7 @@ __global__ void k(int* out) {
   }
   __syncthreads();
 })",
-                        64)) == "race 7 11");
+                               64)) == "race 7 11");
 }
 
 // `start` is on line 1, and `body` begins on line 2.

@@ -26,7 +26,7 @@ class PageGuards {
     bool hides = false;  // From reads too, because the work writes.
     uint64_t begin = 0, end = 0;
 
-    auto operator<=>(const Guard&) const = default;
+    auto operator<=>(const Guard&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   [[nodiscard]] std::vector<Guard> guards_for(const Operation& operation) const;

@@ -40,10 +40,11 @@ std::vector<std::pair<std::string*, Site>> labels_in(std::vector<Finding>& findi
 std::string name_from(const Program& program, const std::vector<SourceLine>& callers) {
   if (callers.empty()) return "a device buffer";
   // Outermost first: inside a helper, the variable would be the same for every buffer.
-  for (auto caller = callers.rbegin(); caller != callers.rend(); ++caller) {
-    const std::vector<std::string> lines = split_lines(program.sources.at(caller->file));
-    if (caller->line > std::ssize(lines)) continue;
-    std::string name = allocated_variable(lines[caller->line - 1]);
+  for (size_t depth = callers.size(); depth-- > 0;) {
+    const auto& [file, line] = callers[depth];
+    const std::vector<std::string> lines = split_lines(program.sources.at(file));
+    if (line > std::ssize(lines)) continue;
+    std::string name = allocated_variable(lines[line - 1]);
     if (!name.empty()) return name;
   }
   return fmt::format("the buffer from {}:{}", callers.back().file, callers.back().line);

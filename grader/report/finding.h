@@ -21,7 +21,7 @@ struct SourceLine {
   std::string file;  // As the compiler was given it.
   int line = 0;      // 0 when unknown.
 
-  auto operator<=>(const SourceLine&) const = default;
+  auto operator<=>(const SourceLine&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Dim3 {

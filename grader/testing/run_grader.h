@@ -5,7 +5,9 @@
 
 namespace grader {
 
-inline bool has(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+inline bool has(const std::string& text, std::string_view part) {
+  return text.find(part) != std::string::npos;
+}
 
 inline ProcessResult run_grader(std::vector<std::string> arguments, const fs::path& directory = {},
                                 const std::string& input = "") {

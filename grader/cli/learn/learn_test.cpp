@@ -191,7 +191,8 @@ TEST_CASE_FIXTURE(Learner, "a score that cannot be saved is shown, and then the 
   write_file(own_file, kPaddedTranspose);
   for (const char* command : {"check transpose", "--all", "watch"}) {
     write_file(root / "work/.grader/progress", std::string(kRoom - 5, ' '));
-    const ProcessResult result = run_on_full_disk(kRoom, std::string(command) + " --course .", root.path(), "q");
+    const ProcessResult result =
+        run_on_full_disk(kRoom, std::string(command) + " --course .", root.path(), "q");
     CAPTURE(result.out);
     CHECK(result.exit_code == 0);
     const size_t warning = result.out.find("Your score was not saved: cannot write");
