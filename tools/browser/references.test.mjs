@@ -8,9 +8,16 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { grader, scratchFolder, startServer } from "./grader.mjs";
 
+const profileOf = (folder) =>
+  /^profile = "(\w+)"/m.exec(readFileSync(join(folder, "exercise.toml"), "utf8"))?.[1] ?? "modern";
+
 const references = readdirSync("solutions", { recursive: true })
   .filter((path) => basename(path) === `${basename(dirname(path))}.cu`)
-  .map((path) => ({ exercise: basename(path, ".cu"), text: readFileSync(join("solutions", path), "utf8") }));
+  .map((path) => ({
+    exercise: basename(path, ".cu"),
+    text: readFileSync(join("solutions", path), "utf8"),
+    profile: profileOf(join("exercises", dirname(path))),
+  }));
 
 // Each is a new save to `watch`, and the same source to the compiler's cache.
 const savings = (text) => [text, text.replaceAll("\n", "\r\n"), `\uFEFF${text}`];
@@ -29,11 +36,13 @@ test("every reference scores 100 through serve", async () => {
   const cookie = (await fetch(server.address)).headers.get("set-cookie").split(";")[0];
   const headers = { cookie, origin: server.origin, "content-type": "application/json" };
   try {
-    await twoAtATime(async ({ exercise, text }) => {
+    await twoAtATime(async ({ exercise, text, profile }) => {
       for (const saved of savings(text)) {
-        const body = JSON.stringify({ exercise, text: saved });
+        const body = JSON.stringify({ exercise, text: saved, job: exercise, profile });
         const reply = await fetch(`${server.origin}/api/check`, { method: "POST", headers, body });
-        assert.match((await reply.json()).html.replace(/<[^>]*>/g, ""), /100\s*\/\s*100/, exercise);
+        const { html, best } = await reply.json();
+        assert.equal(/class="score">([^<]*)/.exec(html)[1], "100", exercise);
+        assert.equal(best, "Best: 100", exercise);
       }
     });
   } finally {
@@ -42,12 +51,13 @@ test("every reference scores 100 through serve", async () => {
 });
 
 test("every reference scores 100 through watch", async () => {
+  const work = scratchFolder();
   await twoAtATime(async ({ exercise, text }) => {
-    const work = scratchFolder();
+    const draft = join(work, `${exercise}.draft`);
     const [first, ...later] = savings(text);
     const save = (saved) => {
-      writeFileSync(join(work, "draft"), saved);
-      renameSync(join(work, "draft"), join(work, `${exercise}.cu`));
+      writeFileSync(draft, saved);
+      renameSync(draft, join(work, `${exercise}.cu`));
     };
     save(first);
     const watch = spawn(grader, ["watch", exercise, "--work", work], { stdio: ["pipe", "pipe", "inherit"] });
