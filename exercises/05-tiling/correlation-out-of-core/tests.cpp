@@ -17,8 +17,10 @@ void correlates(int rows, int cols) {
     }
   }
   expect_equal(out, expected);
+  useful_bytes(4.0 * (image.size() + out.size()));
 }
 
 TEST_CASE("20 x 30, which fits") { correlates(20, 30); }
 TEST_CASE("610 x 12, which does not") { correlates(610, 12); }
 TEST_CASE("199 x 71" * scored()) { correlates(199, 71); }
+TEST_CASE("2048 x 200" * benchmark()) { correlates(2048, 200); }

@@ -10,8 +10,10 @@ void differences(int n) {
   std::vector<float> expected(n);
   for (int i = 0; i < n; ++i) expected[i] = (i + 1 < n ? in[i + 1] : 0) - (i > 0 ? in[i - 1] : 0);
   expect_equal(out, expected);
+  useful_bytes(8.0 * n);
 }
 
 TEST_CASE("4 elements") { differences(4); }
 TEST_CASE("700 elements") { differences(700); }
 TEST_CASE("4,096 elements" * scored()) { differences(4096); }
+TEST_CASE("16M elements" * benchmark()) { differences(1 << 24); }

@@ -13,7 +13,9 @@ void blurs(int rows, int cols) {
     expected[i] = 0.25 * in[above] + 0.5 * in[i] + 0.25 * in[below];
   }
   expect_near(out, expected, {.absolute = 1e-6});
+  useful_bytes(8.0 * rows * cols);
 }
 
 TEST_CASE("11 x 45") { blurs(11, 45); }
 TEST_CASE("64 x 129" * scored()) { blurs(64, 129); }
+TEST_CASE("2048 x 2049" * benchmark()) { blurs(2048, 2049); }

@@ -14,8 +14,10 @@ void filters(int n) {
   }
   expect_sums(out, expected);
   useful_flops(9.0 * n);
+  useful_bytes(16.0 * n);
 }
 
 TEST_CASE("2 outputs") { filters(2); }
 TEST_CASE("600 outputs") { filters(600); }
 TEST_CASE("4,096 outputs" * scored()) { filters(4096); }
+TEST_CASE("8M outputs" * benchmark()) { filters(1 << 23); }

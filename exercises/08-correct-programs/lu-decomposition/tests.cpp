@@ -16,8 +16,10 @@ void factors(int n) {
     }
   }
   expect_near(a, lu, {.absolute = 1e-5, .relative = 2e-5});
+  useful_flops(2.0 * n * n * n / 3);
 }
 
 TEST_CASE("5 x 5") { factors(5); }
 TEST_CASE("37 x 37") { factors(37); }
 TEST_CASE("96 x 96" * scored()) { factors(96); }
+TEST_CASE("1024 x 1024" * benchmark()) { factors(1024); }

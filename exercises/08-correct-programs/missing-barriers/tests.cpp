@@ -2,24 +2,29 @@
 
 using namespace grader::testkit;
 
-void smooths(int n, int steps) {
+// Checks one ring in `every`.
+void smooths(int n, int steps, int every = 1) {
   const auto in = rng().floats(n);
   const auto out = output<float>("out", n);
   launch("smooth", ceil_div(n, 256), 256, input("in", in), out, n, steps);
 
-  auto expected = convert<double>(in);
-  for (int step = 0; step < steps; ++step) {
-    const auto old = expected;
-    for (int i = 0; i < n; ++i) {
-      const int t = i % 256, first = i - t, length = std::min(256, n - first);
-      const double left = old[first + (t + length - 1) % length];
-      const double right = old[first + (t + 1) % length];
-      expected[i] = 0.25 * left + 0.5 * old[i] + 0.25 * right;
+  auto expected = convert<double>(out.read());
+  for (int first = 0; first < n; first += 256 * every) {
+    const int length = std::min(256, n - first);
+    double* ring = &expected[first];
+    std::copy_n(&in[first], length, ring);
+    for (int step = 0; step < steps; ++step) {
+      const std::vector<double> old(ring, ring + length);
+      for (int t = 0; t < length; ++t)
+        ring[t] =
+            0.25 * old[(t + length - 1) % length] + 0.5 * old[t] + 0.25 * old[(t + 1) % length];
     }
   }
   expect_near(out, expected, {.absolute = 3e-7 * (steps + 1)});
+  useful_flops(5.0 * n * steps);
 }
 
 TEST_CASE("one full ring, 1 step") { smooths(256, 1); }
 TEST_CASE("300 elements, 4 steps") { smooths(300, 4); }
 TEST_CASE("1,024 elements, 16 steps" * scored()) { smooths(1024, 16); }
+TEST_CASE("4M elements, 100 steps" * benchmark()) { smooths(1 << 22, 100, 61); }

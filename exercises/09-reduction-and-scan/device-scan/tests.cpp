@@ -10,8 +10,10 @@ void scans(int n) {
   std::vector<int> expected(n);
   std::partial_sum(in.begin(), in.end(), expected.begin());
   expect_equal(out, expected);
+  useful_bytes(8.0 * n);
 }
 
 TEST_CASE("200 elements") { scans(200); }
 TEST_CASE("2,500 elements") { scans(2500); }
 TEST_CASE("65,536 elements" * scored()) { scans(65536); }
+TEST_CASE("300,000 elements" * benchmark()) { scans(300000); }

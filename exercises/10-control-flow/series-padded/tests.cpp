@@ -19,3 +19,7 @@ void multiplies(int terms) {
 TEST_CASE("3 terms") { multiplies(3); }
 TEST_CASE("70 terms, a ragged last warp") { multiplies(70); }
 TEST_CASE("256 terms" * scored()) { multiplies(256); }
+// One launch is too short to time.
+TEST_CASE("256 terms, 100 times" * benchmark()) {
+  for (int repeat = 0; repeat < 100; ++repeat) multiplies(256);
+}

@@ -17,3 +17,4 @@ void multiplies(int m, int n, int k) {
 
 TEST_CASE("5 x 5 x 5, square") { multiplies(5, 5, 5); }
 TEST_CASE("48 x 64 x 32" * scored()) { multiplies(48, 64, 32); }
+TEST_CASE("2048 x 2048 x 2048" * benchmark()) { multiplies(2048, 2048, 2048); }

@@ -25,6 +25,7 @@ void colors(const Graph& graph) {
         wrong_element(color, v, "equals that of its neighbour " + std::to_string(other));
     }
   }
+  useful_bytes(4.0 * (row_start.size() + neighbor.size() + vertices));
 }
 
 Graph mesh(int side) {
@@ -55,3 +56,4 @@ Graph random_graph(int vertices, int tries) {
 TEST_CASE("a 6 x 6 mesh") { colors(mesh(6)); }
 TEST_CASE("300 vertices, 700 edges") { colors(random_graph(300, 700)); }
 TEST_CASE("a 32 x 32 mesh" * scored()) { colors(mesh(32)); }
+TEST_CASE("a 1024 x 1024 mesh" * benchmark()) { colors(mesh(1024)); }

@@ -20,7 +20,9 @@ void multiplies(int rows, int cols, int shortest, int longest) {
       expected[row] += 1.0 * value[j] * x[column[j]];
   }
   expect_sums(y, expected);
+  useful_flops(2.0 * column.size());
 }
 
 TEST_CASE("30 x 200, uneven rows") { multiplies(30, 200, 1, 70); }
 TEST_CASE("64 x 8,192" * scored()) { multiplies(64, 8192, 512, 512); }
+TEST_CASE("8,192 x 16,384" * benchmark()) { multiplies(8192, 16384, 512, 512); }

@@ -15,6 +15,7 @@ void multiplies(const std::vector<int>& offsets, const Buffer<float>& value, int
     if (col >= 0 && col < n) expected[i] += double{entries[slot]} * x[col];
   }
   expect_sums(y, expected);
+  useful_bytes(4.0 * n * (diagonals + 2));
 }
 
 void multiplies_any(const std::vector<int>& offsets, int n) {
@@ -46,6 +47,7 @@ void diffuses(int width, int height) {
     }
   }
   expect_near(value, expected, {.relative = 2e-6});
+  useful_bytes(24.0 * n);
   multiplies(offsets, value, n);
 }
 
@@ -53,3 +55,4 @@ TEST_CASE("a plate of 2 x 2") { diffuses(2, 2); }
 TEST_CASE("a plate of 23 x 14") { diffuses(23, 14); }
 TEST_CASE("three other diagonals") { multiplies_any({-7, 2, 40}, 300); }
 TEST_CASE("a plate of 64 x 64" * scored()) { diffuses(64, 64); }
+TEST_CASE("a plate of 2048 x 2048" * benchmark()) { diffuses(2048, 2048); }

@@ -2,20 +2,22 @@
 
 using namespace grader::testkit;
 
-// Real and imaginary parts alternate. The expected values come straight from the definition.
-void transforms(const std::vector<float>& in, int log_n) {
+// Real and imaginary parts alternate. The expected values come straight from the definition, for
+// one signal in `every`.
+void transforms(const std::vector<float>& in, int log_n, int every = 1) {
   const int n = 1 << log_n, signals = static_cast<int>(in.size()) / (2 * n);
   const auto out = output<float>("out", in.size()).columns(2);
   launch("fft", signals, n / 2, input("in", in), out, log_n);
 
-  std::vector<double> cosines(n), sines(n), expected(in.size()), bounds(in.size());
+  auto expected = convert<double>(out.read());
+  std::vector<double> cosines(n), sines(n), bounds(in.size());
   for (int j = 0; j < n; ++j) {
     const double angle = -2 * std::acos(-1.0) * j / n;
     cosines[j] = std::cos(angle);
     sines[j] = std::sin(angle);
   }
   const double *cosine = cosines.data(), *sine = sines.data();
-  for (int first = 0; first < 2 * n * signals; first += 2 * n) {
+  for (int first = 0; first < 2 * n * signals; first += 2 * n * every) {
     const float* x = &in[first];
     double magnitudes = 0;
     for (int j = 0; j < 2 * n; j += 2) magnitudes += std::hypot(x[j], x[j + 1]);
@@ -31,6 +33,8 @@ void transforms(const std::vector<float>& in, int log_n) {
     }
   }
   expect_within(out, expected, bounds);
+  useful_flops(5.0 * signals * n * log_n);
+  useful_bytes(16.0 * signals * n);
 }
 
 void transforms_noise(int signals, int log_n) {
@@ -40,3 +44,6 @@ void transforms_noise(int signals, int log_n) {
 TEST_CASE("1, 2, 3, 4") { transforms({1, 0, 2, 0, 3, 0, 4, 0}, 2); }
 TEST_CASE("2 signals of 128 points") { transforms_noise(2, 7); }
 TEST_CASE("4 signals of 512 points" * scored()) { transforms_noise(4, 9); }
+TEST_CASE("8,192 signals of 1,024 points" * benchmark()) {
+  transforms(rng().floats(2 * 8192 * 1024), 10, 257);
+}

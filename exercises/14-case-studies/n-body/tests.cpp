@@ -9,16 +9,19 @@ std::vector<float> cluster(int n) {
   return bodies;
 }
 
-void attracts(const std::vector<float>& bodies, float softening) {
+// Checks one body in `every`.
+void attracts(const std::vector<float>& bodies, float softening, int every = 1) {
   const int n = static_cast<int>(bodies.size()) / 4;
   const auto acceleration = output<float>("acceleration", bodies.size()).columns(4);
   launch("accelerations", ceil_div(n, 128), 128, input("bodies", bodies), acceleration, n,
          softening);
 
-  std::vector<double> expected(bodies.size()), bounds(bodies.size());
-  for (int i = 0; i < n; ++i) {
+  auto expected = convert<double>(acceleration.read());
+  std::vector<double> bounds(bodies.size());
+  for (int i = 0; i < n; i += every) {
     const float* me = &bodies[4 * i];
     double *sum = &expected[4 * i], *bound = &bounds[4 * i];
+    std::fill_n(sum, 4, 0.0);
     for (const float* other = bodies.data(); other != bodies.data() + 4 * n; other += 4) {
       double r[3], squared = static_cast<double>(softening) * softening;
       for (int axis = 0; axis < 3; ++axis) {
@@ -40,3 +43,4 @@ void attracts(const std::vector<float>& bodies, float softening) {
 TEST_CASE("2 bodies") { attracts({0, 0, 0, 1, 3, 0, 0, 250}, 4); }
 TEST_CASE("150 bodies, a ragged second tile") { attracts(cluster(150), 0.1f); }
 TEST_CASE("512 bodies" * scored()) { attracts(cluster(512), 0.05f); }
+TEST_CASE("64K bodies" * benchmark()) { attracts(cluster(1 << 16), 0.05f, 251); }

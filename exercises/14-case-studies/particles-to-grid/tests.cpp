@@ -2,9 +2,9 @@
 
 using namespace grader::testkit;
 
-void simulates(int particles, int nodes, int steps) {
-  const float kick = -0.05f, dt = 0.125f;
-  const auto start = rng().floats(particles, 1, nodes - 2), speed = rng().floats(particles);
+void moves(const std::vector<float>& start, const std::vector<float>& speed, int nodes, int steps,
+           float kick, float dt) {
+  const int particles = static_cast<int>(start.size());
   const auto position = host_in_out("position", start), velocity = host_in_out("velocity", speed);
   call("simulate", position, velocity, particles, nodes, steps, kick, dt);
 
@@ -33,8 +33,15 @@ void simulates(int particles, int nodes, int steps) {
   const Tolerance tolerance{.absolute = 2e-5 + 1e-6 * nodes * steps};
   expect_near(velocity, v, tolerance);
   expect_near(position, x, tolerance);
+  useful_bytes(16.0 * particles * steps);
+}
+
+void simulates(int particles, int nodes, int steps) {
+  const auto start = rng().floats(particles, 1, nodes - 2), speed = rng().floats(particles);
+  moves(start, speed, nodes, steps, -0.05f, 0.125f);
 }
 
 TEST_CASE("20 particles, one step") { simulates(20, 12, 1); }
 TEST_CASE("700 particles, two steps") { simulates(700, 40, 2); }
 TEST_CASE("4,096 particles, three steps" * scored()) { simulates(4096, 32, 3); }
+TEST_CASE("1M particles, ten steps" * benchmark()) { simulates(1 << 20, 32, 10); }

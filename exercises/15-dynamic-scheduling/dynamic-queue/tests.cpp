@@ -28,6 +28,7 @@ void sums_chains(const std::vector<int>& lengths, int workers) {
          input("next_page", next_page), input("pages", pages), out,
          in_out("taken", std::vector<int>{0}));
   expect_equal(out, expected);
+  useful_flops(kPage * std::accumulate(lengths.begin(), lengths.end(), 0.0));
 }
 
 TEST_CASE("6 tasks, 2 workers") { sums_chains({9, 1, 8, 1, 1, 1}, 2); }
@@ -36,4 +37,11 @@ TEST_CASE("2,048 tasks, 8 workers" * scored()) {
   auto lengths = Random(15).ints(2048, 1, 2);
   for (int task = 0; task < 512; task += 64) lengths[task] = 1000 + task / 8;
   sums_chains(lengths, 8);
+}
+TEST_CASE("256K tasks, 1,024 workers" * benchmark()) {
+  Random shape(15);
+  auto lengths = shape.ints(1 << 18, 1, 2);
+  for (const int task : shape.ints(1024, 0, (1 << 18) - 1))
+    lengths[task] = shape.integer(1000, 2000);
+  sums_chains(lengths, 1024);
 }

@@ -38,17 +38,21 @@ void refines_fully(int length, float tolerance, int workers) {
   while (!tasks.empty()) tasks = refines(signal, tasks, tolerance, workers);
 }
 
-TEST_CASE("two tasks") { refines({1, 1, 1, 9, 4, 4}, {{0, 4}, {4, 6}}, 2, 1); }
-TEST_CASE("every round of 301 values, 3 workers") { refines_fully(301, 4, 3); }
-TEST_CASE("256 tasks, 8 workers" * scored()) {
-  // Every eighth of the list is half as long as the one before; one task in four is flat.
+// Every eighth of the list is half as long as the one before; one task in four is flat.
+void refines_uneven_list(int count, int workers) {
   std::vector<float> signal;
   std::vector<Range> tasks;
-  for (int task = 0; task < 256; ++task) {
-    const int begin = static_cast<int>(signal.size()), length = 4096 >> (task / 32);
+  for (int task = 0; task < count; ++task) {
+    const int begin = static_cast<int>(signal.size()), length = 4096 >> (8 * task / count);
     const auto values = rng().floats(length, 0, (task + task / 8) % 4 == 0 ? 0.5 : 100);
     signal.insert(signal.end(), values.begin(), values.end());
     tasks.push_back({begin, begin + length});
   }
-  refines(signal, tasks, 1, 8);
+  refines(signal, tasks, 1, workers);
+  useful_bytes(4.0 * signal.size());
 }
+
+TEST_CASE("two tasks") { refines({1, 1, 1, 9, 4, 4}, {{0, 4}, {4, 6}}, 2, 1); }
+TEST_CASE("every round of 301 values, 3 workers") { refines_fully(301, 4, 3); }
+TEST_CASE("256 tasks, 8 workers" * scored()) { refines_uneven_list(256, 8); }
+TEST_CASE("16,384 tasks, 1,024 workers" * benchmark()) { refines_uneven_list(16384, 1024); }

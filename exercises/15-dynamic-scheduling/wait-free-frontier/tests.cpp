@@ -51,12 +51,19 @@ void searches(const Graph& graph, int sources) {
     frontier = expands(graph, frontier, level, distances);
 }
 
+// One round, from a sixteenth of a graph in which each vertex has 8 neighbours.
+void expands_frontier(int count) {
+  Random shape(15);
+  const Graph graph = random_graph(16 * count, 8, 8, shape);
+  std::vector<int> distances(16 * count, -1), frontier = shape.permutation(16 * count);
+  frontier.resize(count);
+  const auto next = expands(graph, frontier, 3, distances);
+  // Three words for each vertex of the frontier, and two for each edge and each discovery.
+  useful_bytes(4.0 * (3 * count + 2 * 8 * count + 2 * next.size()));
+}
+
 TEST_CASE("a diamond") { searches({{0, 2, 4, 6, 6, 6}, {1, 2, 0, 3, 3, 4}}, 1); }
 TEST_CASE("500 vertices, from 150 sources") { searches(random_graph(500, 0, 5), 150); }
-TEST_CASE("a frontier of 1,024" * scored()) {
-  Random shape(15);
-  const Graph graph = random_graph(16384, 8, 8, shape);
-  std::vector<int> distances(16384, -1), frontier = shape.permutation(16384);
-  frontier.resize(1024);
-  expands(graph, frontier, 3, distances);
-}
+TEST_CASE("a frontier of 1,024" * scored()) { expands_frontier(1024); }
+// No larger, since the time of an answer that retries grows with the square of the frontier.
+TEST_CASE("a frontier of 16,384" * benchmark()) { expands_frontier(16384); }
