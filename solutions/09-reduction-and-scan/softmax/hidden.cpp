@@ -12,3 +12,19 @@ TEST_CASE("one score far above the rest, at a different place in each row" * lar
   for (int row = 0; row < rows; ++row) in[row * cols + (cols - 1 + row * 97) % cols] = 200;
   normalises(in, cols);
 }
+
+// The 64 rows put it in each run of 32 columns, and end with the last column.
+TEST_CASE("one score far above the rest, in each part of the longest row" * large()) {
+  const int rows = 64, cols = 2048;
+  auto in = rng().floats(rows * cols, -1000, -990);
+  for (int row = 0; row < rows; ++row) in[row * cols + 32 * row + row % 32] = 1000;
+  normalises(in, cols);
+}
+
+TEST_CASE("one score far above the rest, at the end of a ragged row" * large()) {
+  for (const int cols : {2, 33, 255, 257, 1025, 1793, 2047}) {
+    auto in = rng().floats(cols);
+    in.back() = 200;
+    normalises(in, cols);
+  }
+}
