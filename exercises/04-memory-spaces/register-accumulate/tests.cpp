@@ -2,9 +2,9 @@
 
 using namespace grader::testkit;
 
-void summarises(int sensors, int steps) {
+void summarises(int sensors, int steps, double reach = 3) {
   // Each sensor has a level of its own, so that some never cross zero.
-  const auto level = rng().floats(sensors, -3, 3);
+  const auto level = rng().floats(sensors, -reach, reach);
   auto samples = rng().floats(sensors * steps);
   for (size_t i = 0; i < samples.size(); ++i) samples[i] += level[i % sensors];
   const auto stats = output<float>("stats", 4 * sensors).columns(sensors);

@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void integrates(int kind, int n, int steps) {
-  const float p = rng().floats(1, 1, 2)[0], q = rng().floats(1, 1, 2)[0];
+void integrates(int kind, int n, int steps, float sign = 1) {
+  const float p = sign * rng().floats(1, 1, 2)[0], q = sign * rng().floats(1, 1, 2)[0];
   const auto ends = rng().floats(n, 0.1, 4);
   const auto areas = output<float>("areas", n);
   launch("integrate", ceil_div(n, 256), 256, kind, p, q, input("ends", ends), areas, n, steps);
@@ -16,7 +16,7 @@ void integrates(int kind, int n, int steps) {
       expected[i] += width * (kind == 0 ? line : kind == 1 ? line * x : p * x < q ? p * x : q);
     }
   }
-  // Every term is positive, so a relative bound suits any order of summing.
+  // All terms have one sign, so a relative bound suits any order of summing.
   expect_near(areas, expected,
               {.relative = (2.0 * steps + 16) * std::numeric_limits<float>::epsilon()});
   useful_flops(5.0 * n * steps);

@@ -10,3 +10,8 @@ TEST_CASE("rising scores") {
 TEST_CASE("129 players, 301 rounds" * large()) {
   keeps_best(129, rng().ints(129 * 301, -999999, 999999));
 }
+TEST_CASE("the extremes of int") {
+  std::vector<int> scores(25, std::numeric_limits<int>::min());
+  scores.back() = std::numeric_limits<int>::max();
+  keeps_best(1, scores);
+}

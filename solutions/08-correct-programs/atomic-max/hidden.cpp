@@ -12,3 +12,10 @@ TEST_CASE("the largest comes last") { finds_max(negative_but_for(513, 512, -0.5f
 TEST_CASE("the largest ends a block") { finds_max(negative_but_for(600, 511, 1e-20f)); }
 TEST_CASE("the largest is minus zero") { finds_max(negative_but_for(600, 300, -0.0f)); }
 TEST_CASE("all are equal") { finds_max(std::vector<float>(300, -7)); }
+TEST_CASE("the largest ends a part of a warp") { finds_max(negative_but_for(339, 338, 3e38f)); }
+TEST_CASE("the largest is at each place of a block in turn" * large()) {
+  for (int place = 0; place < 256; ++place) finds_max(negative_but_for(256, place, 2));
+}
+TEST_CASE("the largest is in the last of 258 blocks" * large()) {
+  finds_max(negative_but_for(65900, 65899, -0.5f));
+}

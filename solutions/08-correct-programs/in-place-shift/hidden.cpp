@@ -4,3 +4,5 @@ TEST_CASE("by 1, in whole chunks") { shifts(1, 768, 1); }
 TEST_CASE("by more than a block") { shifts(2, 1100, 301); }
 TEST_CASE("by the whole row") { shifts(2, 300, 300); }
 TEST_CASE("a row of 20,011, by 256" * large()) { shifts(1, 20011, 256); }
+TEST_CASE("a row of more than twice the shared memory, by 3") { shifts(1, 2100, 3); }
+TEST_CASE("by more than shared memory holds" * large()) { shifts(2, 5003, 2100); }

@@ -3,3 +3,4 @@ TEST_CASE("19 rows of 5, fewer columns than lanes") { sums_rows(19, 5); }
 TEST_CASE("9 rows of 33") { sums_rows(9, 33); }
 TEST_CASE("3 rows of 415") { sums_rows(3, 415); }
 TEST_CASE("131 rows of 127" * large()) { sums_rows(131, 127); }
+TEST_CASE("2 rows of 2,100" * large()) { sums_rows(2, 2100); }

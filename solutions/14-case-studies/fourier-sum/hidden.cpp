@@ -1,2 +1,4 @@
 TEST_CASE("one term") { sums(1, 1); }
 TEST_CASE("a last chunk of one sample" * large()) { sums(8193, 20); }
+TEST_CASE("weights of both signs") { sums(30, 20, -1); }
+TEST_CASE("more pixels than a block" * large()) { sums(3, 1100); }

@@ -1,2 +1,7 @@
 TEST_CASE("one particle") { simulates(1, 4, 4); }
 TEST_CASE("more nodes than particles") { simulates(150, 512, 2); }
+TEST_CASE("the first and the last cell, with another kick and time step") {
+  moves({0.25f, 0.5f, 510.25f, 510.75f}, {1, 0.25f, -0.5f, -1}, 512, 2, 0.25f, 0.0625f);
+}
+// Each has weight 0 at a node with no mass.
+TEST_CASE("particles exactly on nodes") { moves({0, 3, 3}, {1, -1, 0.5f}, 5, 1, 0.5f, 0.25f); }

@@ -5,3 +5,9 @@ TEST_CASE("one key") {
 TEST_CASE("the extreme values") { sorts({2147483647, 0, -2147483647 - 1, 2147483647, -1}); }
 TEST_CASE("a run with no partner" * large()) { sorts(rng().ints(20481, -2000000000, 2000000000)); }
 TEST_CASE("three values" * large()) { sorts(rng().ints(5000, 0, 2)); }
+TEST_CASE("the extreme values, in several tiles" * large()) {
+  auto keys = rng().ints(2100, -1, 1);
+  for (int& key : keys) key = key < 0 ? -2147483647 - 1 : key * 2147483647;
+  sorts(keys);
+}
+TEST_CASE("the longest list" * large()) { sorts(rng().ints(50000, -1000000, 1000000)); }

@@ -10,3 +10,9 @@ TEST_CASE("the extremes of int") {
   merges({least, least, 0, most}, {least, -1, most, most});
 }
 TEST_CASE("3 keys into 1,500" * large()) { merges({-5, 700, 99999}, ascending(rng(), 1500, 0, 2)); }
+TEST_CASE("a long list and a short one, each way round" * large()) {
+  const auto many = ascending(rng(), 9001, 0, 2);
+  const std::vector<int> few{-5, many[4500], many.back(), many.back() + 1};
+  merges(many, few);
+  merges(few, many);
+}
