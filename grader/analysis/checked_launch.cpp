@@ -18,7 +18,8 @@ CheckedLaunch::CheckedLaunch(Launch launch, LaunchReport report, const Simulatio
                  .observers = observers_,
                  .findings = findings_,
                  .printed = report_.printed,
-                 .limits = {options.instruction_limit, resident_blocks, options.print_limit}},
+                 .limits = {options.instruction_limit, resident_blocks, options.print_limit},
+                 .turns = sim::Turns(options.schedule)},
       context_{options, launch_, kernel_, execution_.block_runs, findings_, report_} {}
 
 LaunchReport CheckedLaunch::run() {
@@ -30,6 +31,10 @@ LaunchReport CheckedLaunch::run() {
                 .of_atomics = {&depth_},
                 .of_accesses = {&races_},
                 .need_program_order = context_.options.trace};
+  if (!context_.options.schedule.is_default()) {
+    observers_.of_exchanges = {&interleaving_};
+    observers_.need_program_order = true;
+  }
   execution_.patterns.before_reuse = [checks] {
     for (LaunchCheck* check : checks) check->on_patterns_expiring();
   };

@@ -3,6 +3,7 @@
 
 #include "analysis/depth_counter.h"
 #include "analysis/instruction_counter.h"
+#include "analysis/interleaving_log.h"
 #include "analysis/load_use_distance.h"
 #include "analysis/race_check.h"
 #include "analysis/request_counter.h"
@@ -18,7 +19,7 @@ class CheckedLaunch {
                 sim::PatternTable& patterns);
 
   LaunchReport run();
-  [[nodiscard]] const RaceCheck& races() const { return races_; }
+  RaceCheck& races() { return races_; }
 
  private:
   void collect_lines();
@@ -36,6 +37,7 @@ class CheckedLaunch {
   LoadUseDistance load_use_{context_};
   Timeline timeline_{context_};
   RaceCheck races_{context_};
+  InterleavingLog interleaving_{context_};
 };
 
 }  // namespace grader::analysis

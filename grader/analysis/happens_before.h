@@ -2,32 +2,23 @@
 // barrier, by a warp's synchronisation, or by a fence that an atomic then published.
 #pragma once
 
-#include <memory>
 #include <unordered_map>
-#include <vector>
 
+#include "analysis/history.h"
 #include "sim/observer.h"
 
 namespace grader::analysis {
-
-// Rises at each synchronisation, anywhere.
-using Time = uint64_t;
-
-struct Moment {
-  Time time = 0;
-  uint32_t block = 0, warp = 0;
-};
 
 class HappensBefore {
  public:
   void start_block(const sim::ThreadBlock& block);
   void barrier(const sim::ThreadBlock& block, uint32_t warps);
-  // Barriers that split arriving from waiting. One lane's arrival or wait stands for its warp's.
-  void arrive(const sim::Warp& warp, uint64_t barrier);
+  // Barriers that split arriving from waiting.
+  void arrive(const sim::Warp& warp, sim::LaneMask lanes, uint64_t barrier);
   void end_phase(const sim::ThreadBlock& block, uint64_t barrier);
-  void depart(const sim::Warp& warp, uint64_t barrier);
+  void depart(const sim::Warp& warp, sim::LaneMask lanes, uint64_t barrier);
   void warp_sync(const sim::Warp& warp, sim::LaneMask lanes);
-  void fence(const sim::Warp& warp, bool block_scope);
+  void fence(const sim::Warp& warp, sim::LaneMask lanes, bool block_scope);
   // For atomic and volatile accesses.
   void acquire(const sim::Access& access);
   void release(const sim::Access& access);
@@ -37,57 +28,59 @@ class HappensBefore {
                              int lane) const;
 
  private:
-  using Times = sim::PerLane<Time>;
+  // Histories are shared, and never changed once they are.
+  using SharedHistory = std::shared_ptr<const History>;
 
-  // Vector clocks for 32 members that synchronise in groups.
-  class Clocks {
-   public:
-    void synchronise_all(Time now) { all_ = now; }
-    void synchronise(uint32_t members, Time now);
-    // Null while every synchronisation has included all members.
-    [[nodiscard]] const Times* known_to(uint32_t member) const {
-      return known_ ? &(*known_)[member] : nullptr;
-    }
-    void teach(uint32_t member, const Times& times);
-    [[nodiscard]] Time all() const { return all_; }
-    [[nodiscard]] bool knows(uint32_t member, uint32_t other, Time time) const {
-      return time < all_ || (known_ && time < (*known_)[member][other]);
-    }
-
-   private:
-    Time all_ = 0;
-    std::unique_ptr<sim::PerLane<Times>> known_;
-  };
-
-  static constexpr Time kNever = UINT64_MAX;
-
-  struct Fence {
-    Time time, last_barrier, published = kNever;
-    uint32_t warp;
-    bool block_scope;
-    std::unique_ptr<Times> known;  // By warp, where that is later than the last barrier.
-  };
-
+  // What a thread knows beyond the barriers and warp syncs that left nobody out. Any may be null.
   struct Knowledge {
-    Times warps{};
-    Time acquired = 0;
+    SharedHistory ordered;
+    SharedHistory fenced_for_block, fenced_for_device;  // Its next strong store publishes these.
+
+    void add(const Knowledge& other);
+    bool operator==(const Knowledge&) const = default;
+  };
+  struct Group {
+    sim::LaneMask lanes;
+    Knowledge knowledge;
+  };
+  struct WarpState {
+    Time synchronised = 0;
+    std::vector<Group> groups;  // They do not overlap, and need not cover every lane.
+
+    [[nodiscard]] Knowledge known_to_any(sim::LaneMask lanes) const;
+    void teach(sim::LaneMask lanes, const Knowledge& news);
   };
   struct Phases {
     Knowledge arriving, ended;
   };
-
   struct BlockState {
-    Clocks warps;
-    sim::PerLane<Clocks> lanes;     // By warp.
-    sim::PerLane<Time> acquired{};  // By warp: all that was published until then is ordered.
-    size_t first_unpublished = 0;
+    Time synchronised = 0;
+    bool has_groups = false;
+    sim::PerLane<WarpState> warps;
     std::unordered_map<uint64_t, Phases> split_barriers;
+    std::unordered_map<uint64_t, Knowledge> flags;  // What its own threads have released.
+  };
+  struct Release {
+    Time time;
+    uint64_t flag;
+    SharedHistory accesses;
+  };
+  struct Flag {
+    History flags;  // Itself, and those that its writers had acquired.
+    SharedHistory latest;
   };
 
+  BlockState& state_of(const sim::Warp& warp) { return *blocks_[warp.block->slot]; }
+  // All that those lanes know, with their own accesses so far.
+  Knowledge gather(const sim::Warp& warp, sim::LaneMask lanes);
+  void teach(const sim::Warp& warp, sim::LaneMask lanes, const Knowledge& news);
+  void publish(uint32_t block, uint64_t flag, const SharedHistory& fenced);
+  [[nodiscard]] bool was_released(const Moment& earlier, int lane, const History& acquired) const;
+
   Time now_ = 1;
-  std::vector<std::unique_ptr<BlockState>> blocks_;          // By slot.
-  std::unordered_map<uint32_t, std::vector<Fence>> fences_;  // By block.
-  std::unordered_map<uint64_t, Time> released_at_;           // By address.
+  std::vector<std::unique_ptr<BlockState>> blocks_;              // By slot.
+  std::unordered_map<uint32_t, std::vector<Release>> releases_;  // By block.
+  std::unordered_map<uint64_t, Flag> flags_;                     // By global address.
 };
 
 }  // namespace grader::analysis

@@ -3,9 +3,26 @@
 namespace grader::analysis {
 namespace {
 
+// About how many more machine instructions than one a step takes.
+uint64_t expansion_of(const sim::Step& step, const sim::BlockRuns& runs) {
+  constexpr uint64_t kDivision = 15, kWideDivision = 63, kRoutine = 7, kWideRoutine = 23;
+  if (step.work.is_routine)
+    return (step.work.float_bits == 64 ? kWideRoutine : kRoutine) * runs.warps;
+  // The lanes of a compare-and-swap on shared memory go one at a time.
+  if (step.memory && step.memory->compares && step.memory->space == MemorySpace::kShared)
+    return 2 * runs.lanes;
+  const bool divides =
+      step.source.opcode == ptx::Opcode::kDiv || step.source.opcode == ptx::Opcode::kRem;
+  if (!divides || !step.counts_as_instruction || !isa::is_integer(step.source.types[0]) ||
+      !step.inputs.back().is_register())
+    return 0;
+  return (isa::bits_of(step.source.types[0]) == 64 ? kWideDivision : kDivision) * runs.warps;
+}
+
 void count(const sim::Step& step, const sim::BlockRuns& runs, Counts& counts) {
   const auto each_warp = [&](bool holds) { return holds ? runs.warps : 0; };
   counts.instructions += each_warp(step.counts_as_instruction);
+  counts.expansion += expansion_of(step, runs);
   counts.lane_instructions += step.counts_as_instruction ? runs.lanes : 0;
   counts.branches += each_warp(
       (step.flow == sim::Flow::kBranch || step.flow == sim::Flow::kSwitch) && !step.in_library);

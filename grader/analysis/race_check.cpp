@@ -17,22 +17,19 @@ Use use_of(const sim::Access& access) {
   return op.is_strong || signals ? Use::kStrongRead : Use::kRead;
 }
 
-Cause cause_of_race(const Moment& earlier, const Moment& later) {
-  if (earlier.block != later.block) return Cause::kRaceBetweenBlocks;
-  return earlier.warp == later.warp ? Cause::kRaceWithinWarp : Cause::kRaceBetweenWarps;
-}
-
 }  // namespace
 
-bool RaceCheck::Watched::can_defer_reads(const sim::Region& region) const {
+bool RaceCheck::Watched::can_defer_reads() const {
   // Enough for one pass over a buffer, whose list is then smaller than its shadow would be.
-  return !shadow.is_written() && shadow.deferred_reads() < (1 << 17) + region.size / 64;
+  return !shadow.is_written() && shadow.deferred_reads() < (1 << 17) + region->size / 64;
 }
 
-RaceCheck::Watched& RaceCheck::watch(Domain& domain, const sim::Region& region) {
+RaceCheck::Watched& RaceCheck::watch(Domain& domain, const sim::Region& region) const {
   if (domain.regions.size() <= region.id) domain.regions.resize(region.id + 1);
   std::unique_ptr<Watched>& watched = domain.regions[region.id];
-  if (!watched) watched = std::make_unique<Watched>(Watched{Shadow(region.size)});
+  if (!watched)
+    watched = std::make_unique<Watched>(
+        Watched{Shadow(region.size, context_.kernel.synchronises_in_part), &region});
   return *watched;
 }
 
@@ -46,14 +43,14 @@ void RaceCheck::on_access(const sim::Access& access) {
   const Use use = use_of(access);
   const Stamp stamp = domain.stamps.stamp(access, use, order_.now());
   const uint64_t end = access.offset + access.pattern->span;
-  if (!shared && (use == Use::kRead || use == Use::kWrite)) {
-    Footprint& touched = watched.touched[use == Use::kWrite ? 1 : 0];
-    touched.begin = std::min(touched.begin, access.region->address + access.offset);
-    touched.end = std::max(touched.end, access.region->address + end);
+  if (!shared) {
+    Footprint& touched = watched.touched[static_cast<int>(use)];
+    touched.begin = touched.end == 0 ? access.offset : std::min(touched.begin, access.offset);
+    touched.end = std::max(touched.end, end);
   }
   if (use == Use::kRead) {
     watched.note_read(access, access.offset);
-    if (watched.can_defer_reads(*access.region)) {
+    if (watched.can_defer_reads()) {
       return watched.shadow.defer_read(access, stamp, domain.stamps.ordered());
     }
   }
@@ -63,7 +60,7 @@ void RaceCheck::on_access(const sim::Access& access) {
 void RaceCheck::on_access_series(const sim::Access& first) {
   Domain& domain = shared_[first.warp->block->slot];
   Watched& watched = watch(domain, *first.region);
-  if (!watched.can_defer_reads(*first.region)) return LaunchCheck::on_access_series(first);
+  if (!watched.can_defer_reads()) return LaunchCheck::on_access_series(first);
   const sim::LoadSeries& series = *first.op->series;
   watched.note_read(first, first.offset + series.loads.back()->distance);
   const Stamp stamp = domain.stamps.stamp(first, Use::kRead, order_.now());
@@ -73,12 +70,18 @@ void RaceCheck::on_access_series(const sim::Access& first) {
 [[gnu::noinline]] void RaceCheck::check(Domain& domain, Watched& watched, const sim::Access& access,
                                         Use use, Stamp stamp) {
   const sim::MemoryOp& op = *access.op;
-  if (use == Use::kStrongRead || (op.kind == AccessKind::kAtomic && !access.blind))
-    order_.acquire(access);
+  report_.note_access(access);
+  const bool draws = op.kind == AccessKind::kAtomic && !access.blind;
+  if (use == Use::kStrongRead || draws) order_.acquire(access);
+  if (draws || op.may_spin || (op.is_strong && op.kind == AccessKind::kLoad))
+    has_waited_[access.warp->block->slot] = true;
+  if (op.is_volatile || op.system_scope) watched.touched[static_cast<int>(use)].signals = true;
+  if (op.is_volatile && op.kind == AccessKind::kStore)
+    check_volatile_store(domain, watched, access, stamp);
   if (op.kind == AccessKind::kAtomic && !op.accumulates && watched.reader == access.warp &&
       access.offset < watched.read_end &&
       watched.read_start < access.offset + access.pattern->span) {
-    peeking_reads_.insert(watched.read_site);
+    report_.note_peek(watched.read_site);
   }
   watched.shadow.visit(access, use, stamp, domain.stamps.ordered(), suspects_);
   for (const Suspect& suspect : suspects_) {
@@ -89,23 +92,37 @@ void RaceCheck::on_access_series(const sim::Access& first) {
         is_harmless(domain, access, suspect, stamp + suspect.lane)) {
       continue;
     }
-    const Conflict conflict{earlier,       domain.stamps.record(stamp),
-                            earlier_lane,  suspect.lane,
-                            access.region, suspect.offset};
-    if (use == Use::kRead && earlier.op->kind == AccessKind::kAtomic) {
-      reads_against_atomics_.try_emplace({access.site, earlier.site}, conflict);
-    } else if (suspect.earlier_use == Use::kRead && op.kind == AccessKind::kAtomic) {
-      reads_against_atomics_.try_emplace({earlier.site, access.site}, conflict);
-    } else {
-      report(conflict);
-    }
+    report_.add_race({earlier, domain.stamps.record(stamp), earlier_lane, suspect.lane,
+                      access.region, suspect.offset});
   }
   suspects_.clear();
   if (use != Use::kStrongWrite) return;
   order_.release(access);
   // Lanes that update one address do so in turn, and each sees what those before it published.
-  if (op.kind == AccessKind::kAtomic && !access.blind && !access.pattern->ascending)
-    order_.acquire(access);
+  if (draws && !access.pattern->ascending) order_.acquire(access);
+}
+
+// Volatile makes a store visible, but does not keep two threads from undoing each other's.
+void RaceCheck::check_volatile_store(const Domain& domain, const Watched& watched,
+                                     const sim::Access& access, Stamp stamp) {
+  if (has_waited_[access.warp->block->slot]) return;
+  const sim::Pattern& pattern = *access.pattern;
+  sim::for_each_lane(
+      access.op->rewrites ? pattern.lanes : access.changed & pattern.lanes, [&](int lane) {
+        const uint64_t offset = access.offset + pattern.offsets[lane];
+        const sim::LaneMask before = sim::lanes_where(
+            pattern.lanes & (sim::lane_bit(lane) - 1),
+            [&](int other) { return pattern.offsets[other] == pattern.offsets[lane]; });
+        const Stamp earlier = before != 0 ? stamp + sim::first_lane(before)
+                                          : watched.shadow.latest(Use::kStrongWrite, offset);
+        if (earlier == 0 || (before == 0 && domain.stamps.ordered().contains(earlier, lane)))
+          return;
+        const AccessRecord& record = domain.stamps.record(earlier);
+        const int earlier_lane = static_cast<int>(earlier % 32);
+        if (order_.ordered(record.moment, earlier_lane, *access.warp, lane)) return;
+        report_.add_volatile_race(
+            {record, domain.stamps.record(stamp), earlier_lane, lane, access.region, offset});
+      });
 }
 
 // Atomics on one address happen in one order. A thread that has read the address after an atomic,
@@ -140,6 +157,7 @@ bool RaceCheck::is_harmless(Domain& domain, const sim::Access& access, const Sus
   if (access.op->kind != AccessKind::kStore || sim::has_lane(access.changed, suspect.lane))
     return false;
   if (earlier.op->kind == AccessKind::kLoad) {
+    report_.note_communication(earlier.site, AccessKind::kLoad);
     return std::ranges::any_of(suspects_, [&](const Suspect& other) {
       return other.offset == suspect.offset && writes(other.earlier_use);
     });
@@ -149,24 +167,6 @@ bool RaceCheck::is_harmless(Domain& domain, const sim::Access& access, const Sus
     domain.agreeing_writers[earlier.moment.block].add(address, suspect.earlier);
   domain.agreeing_writers[block].add(address, stamp);
   return true;
-}
-
-Actor RaceCheck::actor_of(const AccessRecord& record, uint32_t lane) const {
-  return context_.findings.thread(record.moment.block, record.moment.warp * sim::kLanes + lane,
-                                  record.op->kind, record.site);
-}
-
-void RaceCheck::report(const Conflict& conflict) {
-  sim::LaunchFindings& findings = context_.findings;
-  const AccessRecord &earlier = conflict.earlier, &later = conflict.later;
-  if (!findings.is_new(FindingKind::kRace, earlier.site, later.site)) return;
-  const sim::Region& region = *conflict.region;
-  findings.add(
-      earlier.site, later.site,
-      {.cause = cause_of_race(earlier.moment, later.moment),
-       .actor = actor_of(earlier, conflict.earlier_lane),
-       .other_actor = actor_of(later, conflict.later_lane),
-       .place = region.place_of(region.address + conflict.offset, earlier.op->element_bytes)});
 }
 
 void RaceCheck::on_patterns_expiring() {
@@ -193,6 +193,8 @@ void RaceCheck::on_block_start(const sim::ThreadBlock& block) {
   while (shared_.size() <= block.slot) shared_.push_back({StampBook(true)});
   block_in_slot_.resize(shared_.size(), UINT32_MAX);
   block_in_slot_[block.slot] = block.index;
+  has_waited_.resize(shared_.size());
+  has_waited_[block.slot] = false;
   order_.start_block(block);
   forget_shared(block);
 }
@@ -216,31 +218,32 @@ void RaceCheck::on_warp_sync(const sim::Warp& warp, sim::LaneMask lanes) {
   shared_[warp.block->slot].stamps.warp_sync(warp);
 }
 
-void RaceCheck::on_fence(const sim::Warp& warp, bool block_scope) {
-  order_.fence(warp, block_scope);
-}
-
-void RaceCheck::finish() {
-  for (const auto& [key, conflict] : reads_against_atomics_) {
-    if (!peeking_reads_.contains(key.first)) report(conflict);
-  }
-}
-
 std::optional<Actor> RaceCheck::last_writer(const sim::Region& buffer, uint64_t offset) const {
   if (buffer.id >= global_.regions.size() || !global_.regions[buffer.id]) return {};
   const Shadow& shadow = global_.regions[buffer.id]->shadow;
   const Stamp stamp =
       std::max(shadow.latest(Use::kWrite, offset), shadow.latest(Use::kStrongWrite, offset));
   if (stamp == 0) return {};
-  return actor_of(global_.stamps.record(stamp), stamp % 32);
+  return report_.actor_of(global_.stamps.record(stamp), stamp % 32);
 }
 
-std::vector<Footprint> RaceCheck::footprints() const {
+std::vector<Footprint> RaceCheck::footprints(bool in_detail) {
+  constexpr size_t kMostRuns = 16;
   std::vector<Footprint> footprints;
   for (const auto& watched : global_.regions) {
-    if (!watched) continue;
-    std::ranges::copy_if(watched->touched, std::back_inserter(footprints),
-                         [](const Footprint& touched) { return touched.begin < touched.end; });
+    for (const Use use : {Use::kRead, Use::kWrite, Use::kStrongRead, Use::kStrongWrite}) {
+      const Footprint whole = watched ? watched->touched[static_cast<int>(use)] : Footprint{};
+      if (whole.end == 0) continue;
+      const auto add = [&](uint64_t begin, uint64_t end, bool solid) {
+        const uint64_t base = watched->region->address;
+        footprints.push_back({base + begin, base + end, writes(use), solid,
+                              use == Use::kStrongRead || use == Use::kStrongWrite, whole.signals});
+      };
+      const auto runs =
+          watched->shadow.runs(use, whole.begin, whole.end, in_detail ? kMostRuns : 0);
+      if (runs.size() != 1) add(whole.begin, whole.end, false);
+      for (const auto& [begin, end] : runs) add(begin, end, true);
+    }
   }
   return footprints;
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "analysis/agreeing_writers.h"
 #include "analysis/launch_check.h"
+#include "analysis/race_report.h"
 #include "analysis/shadow.h"
 
 namespace grader::analysis {
@@ -20,26 +20,30 @@ class RaceCheck final : public LaunchCheck {
   void on_block_start(const sim::ThreadBlock& block) override;
   void on_block_end(const sim::ThreadBlock& block) override;
   void on_barrier(const sim::ThreadBlock& block, sim::Site site, uint32_t warps) override;
-  void on_arrival(const sim::Warp& warp, uint64_t barrier) override {
-    order_.arrive(warp, barrier);
+  void on_arrival(const sim::Warp& warp, sim::LaneMask lanes, uint64_t barrier) override {
+    order_.arrive(warp, lanes, barrier);
   }
   void on_phase_end(const sim::ThreadBlock& block, uint64_t barrier) override {
     order_.end_phase(block, barrier);
   }
-  void on_departure(const sim::Warp& warp, uint64_t barrier) override {
-    order_.depart(warp, barrier);
+  void on_departure(const sim::Warp& warp, sim::LaneMask lanes, uint64_t barrier) override {
+    order_.depart(warp, lanes, barrier);
   }
   void on_warp_sync(const sim::Warp& warp, sim::LaneMask lanes) override;
-  void on_fence(const sim::Warp& warp, bool block_scope) override;
-  void finish() override;
+  void on_fence(const sim::Warp& warp, sim::LaneMask lanes, bool block_scope) override {
+    order_.fence(warp, lanes, block_scope);
+  }
+  void finish() override { report_.finish(); }
 
   [[nodiscard]] std::optional<Actor> last_writer(const sim::Region& buffer, uint64_t offset) const;
-  [[nodiscard]] std::vector<Footprint> footprints() const;
+  // `in_detail` adds solid ones, for which it must look through the buffers.
+  [[nodiscard]] std::vector<Footprint> footprints(bool in_detail);
 
  private:
   struct Watched {
     Shadow shadow;
-    std::array<Footprint, 2> touched{{{UINT64_MAX, 0, false}, {UINT64_MAX, 0, true}}};
+    const sim::Region* region = nullptr;
+    std::array<Footprint, 4> touched{};  // By Use, in offsets.
     // The latest plain read, which an atomic may show to have been only a look ahead.
     const sim::Warp* reader = nullptr;
     sim::Site read_site = sim::kNoSite;
@@ -51,7 +55,7 @@ class RaceCheck final : public LaunchCheck {
       read_start = start;
       read_end = start + access.pattern->span;
     }
-    [[nodiscard]] bool can_defer_reads(const sim::Region& region) const;
+    [[nodiscard]] bool can_defer_reads() const;
   };
 
   // Global memory, or one resident block's shared memory.
@@ -61,32 +65,25 @@ class RaceCheck final : public LaunchCheck {
     std::map<uint32_t, AgreeingWriters> agreeing_writers;  // By resident block.
   };
 
-  struct Conflict {
-    AccessRecord earlier, later;
-    int earlier_lane, later_lane;
-    const sim::Region* region;
-    uint64_t offset;
-  };
-
-  static Watched& watch(Domain& domain, const sim::Region& region);
+  Watched& watch(Domain& domain, const sim::Region& region) const;
   void check(Domain& domain, Watched& watched, const sim::Access& access, Use use, Stamp stamp);
+  void check_volatile_store(const Domain& domain, const Watched& watched, const sim::Access& access,
+                            Stamp stamp);
   [[nodiscard]] bool was_observed(const Domain& domain, const Watched& watched,
                                   const sim::Access& access, const Suspect& suspect) const;
   bool is_harmless(Domain& domain, const sim::Access& access, const Suspect& suspect, Stamp stamp);
-  void report(const Conflict& conflict);
-  [[nodiscard]] Actor actor_of(const AccessRecord& record, uint32_t lane) const;
   void forget_shared(const sim::ThreadBlock& block);
 
   LaunchContext& context_;
+  RaceReport report_{context_};
   HappensBefore order_;
   Domain global_{StampBook(false)};
   std::vector<Domain> shared_;  // By the block's slot.
   std::vector<uint32_t> block_in_slot_;
   std::vector<Suspect> suspects_;
-  // A plain read that meets an atomic is fine if it only peeks before a compare-and-swap or the
-  // like.
-  std::map<std::pair<sim::Site, sim::Site>, Conflict> reads_against_atomics_;
-  std::set<sim::Site> peeking_reads_;
+  // By slot: a thread of the block has waited for another, or drawn a ticket. Its volatile stores
+  // may then be taking turns without a fence.
+  std::vector<bool> has_waited_;
 };
 
 }  // namespace grader::analysis

@@ -50,11 +50,24 @@ bool Shadow::apply_contiguous(Shadow& shadow, const Visit& visit, Use use, uint3
   }
   Stamp* own = &shadow.layers_[layer_of(use)][start];
   const uint32_t ordered = use == Use::kWrite ? kLanes : count_ordered(own, visit.ordered);
-  if (ordered != kLanes && ordered != 0) return false;
+  if (ordered != kLanes && (ordered != 0 || shadow.room_for_displaced_ != 0)) return false;
   if (ordered == 0) own = shadow.layer(layer_of(use) + 1) + start;
   const Stamp stamp = visit.stamp;
   for (uint32_t lane = 0; lane < kLanes; ++lane) own[lane] = stamp + lane;
   return true;
+}
+
+void Shadow::displace_reader(uint64_t offset, Stamp reader) {
+  displaced_readers_[offset].push_back(reader);
+  --room_for_displaced_;
+}
+
+void Shadow::take_displaced_readers(uint64_t offset, int lane, std::vector<Suspect>& suspects) {
+  const auto readers = displaced_readers_.extract(offset);
+  if (!readers) return;
+  for (const Stamp reader : readers.mapped())
+    suspects.push_back({reader, Use::kRead, lane, offset});
+  room_for_displaced_ += readers.mapped().size();
 }
 
 void Shadow::apply(const Visit& visit, Use use, std::vector<Suspect>* suspects) {
@@ -64,7 +77,11 @@ void Shadow::apply(const Visit& visit, Use use, std::vector<Suspect>* suspects) 
   Stamp* const first = has(use) ? layers_[layer_of(use)].data() : layer(layer_of(use));
   const uint32_t rivals = kRivalLayers[static_cast<int>(use)] & layers_in_use_;
   const uint32_t elements = pattern.bytes >> element_bits_;
-  if (pattern.contiguous && elements == 1 && apply_vectorised(*this, visit, use, rivals)) return;
+  const bool meets_displaced = writes(use) && !displaced_readers_.empty();
+  if (pattern.contiguous && elements == 1 && !meets_displaced &&
+      apply_vectorised(*this, visit, use, rivals)) {
+    return;
+  }
 
   const OrderedStamps ordered = visit.ordered;
   const int bits = element_bits_;
@@ -78,11 +95,14 @@ void Shadow::apply(const Visit& visit, Use use, std::vector<Suspect>* suspects) 
         if (earlier == 0 || ordered.contains(earlier, lane)) continue;
         suspects->push_back({earlier, static_cast<Use>(rival / 2), lane, index << bits});
       }
+      if (meets_displaced) take_displaced_readers(index << bits, lane, *suspects);
       if (ordered.contains(first[index], lane)) {
         first[index] = visit.stamp + lane;
         return;
       }
       if (second == nullptr) second = layer(layer_of(use) + 1);
+      if (use == Use::kRead && room_for_displaced_ != 0 && !ordered.contains(second[index], lane))
+        displace_reader(index << bits, second[index]);
       second[index] = visit.stamp + lane;
     });
   }
@@ -112,6 +132,9 @@ void Shadow::record_deferred_reads() {
 void Shadow::forget() {
   deferred_.clear();
   layers_in_use_ = 0;
+  if (displaced_readers_.empty()) return;
+  displaced_readers_.clear();
+  room_for_displaced_ = kMostDisplaced;
 }
 
 Stamp Shadow::latest(Use use, uint64_t offset) const {
@@ -119,6 +142,19 @@ Stamp Shadow::latest(Use use, uint64_t offset) const {
   for (const int index : {layer_of(use), layer_of(use) + 1}) {
     if (((layers_in_use_ >> index) & 1) != 0)
       found = std::max(found, layers_[index][offset >> element_bits_]);
+  }
+  return found;
+}
+
+std::vector<std::pair<uint64_t, uint64_t>> Shadow::runs(Use use, uint64_t begin, uint64_t end,
+                                                        size_t most) {
+  if (most != 0) record_deferred_reads();
+  std::vector<std::pair<uint64_t, uint64_t>> found;
+  const uint64_t step = uint64_t{1} << element_bits_;
+  for (uint64_t offset = begin; offset < end && found.size() < most; offset += step) {
+    const uint64_t start = offset;
+    while (offset < end && latest(use, offset) != 0) offset += step;
+    if (offset != start) found.emplace_back(start, offset);
   }
   return found;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <unordered_map>
 #include <vector>
 
 #include "analysis/stamps.h"
@@ -20,7 +21,9 @@ struct Suspect {
 
 class Shadow {
  public:
-  explicit Shadow(uint64_t region_bytes) : region_bytes_(region_bytes) {}
+  // Two readers of an element stand for all, unless some threads can synchronise without others.
+  Shadow(uint64_t region_bytes, bool keeps_every_reader)
+      : region_bytes_(region_bytes), room_for_displaced_(keeps_every_reader ? kMostDisplaced : 0) {}
 
   // Appends the suspects to `suspects`.
   void visit(const sim::Access& access, Use use, Stamp stamp, const OrderedStamps& ordered,
@@ -45,8 +48,12 @@ class Shadow {
 
   // The latest access of that use, or 0.
   [[nodiscard]] Stamp latest(Use use, uint64_t offset) const;
+  // The first few unbroken ranges of offsets that had that use.
+  [[nodiscard]] std::vector<std::pair<uint64_t, uint64_t>> runs(Use use, uint64_t begin,
+                                                                uint64_t end, size_t most);
 
  private:
+  static constexpr size_t kMostDisplaced = 1 << 16;
   struct Visit {
     const sim::Pattern* pattern;
     uint64_t offset;
@@ -62,6 +69,8 @@ class Shadow {
   Stamp* layer(int index);
   void refine(uint32_t element_bytes);
   void apply(const Visit& visit, Use use, std::vector<Suspect>* suspects);
+  void displace_reader(uint64_t offset, Stamp reader);
+  void take_displaced_readers(uint64_t offset, int lane, std::vector<Suspect>& suspects);
   static bool apply_contiguous(Shadow& shadow, const Visit& visit, Use use, uint32_t rival_layers);
 
   uint64_t region_bytes_;
@@ -69,6 +78,8 @@ class Shadow {
   std::array<sim::ZeroedArray<Stamp>, kLayers> layers_;
   uint32_t layers_in_use_ = 0;
   QuickList<Visit> deferred_;
+  std::unordered_map<uint64_t, std::vector<Stamp>> displaced_readers_;  // By offset.
+  size_t room_for_displaced_;
 };
 
 }  // namespace grader::analysis

@@ -10,13 +10,19 @@ struct SimulationOptions {
   uint64_t instruction_limit = 4'000'000'000;  // Warp instructions in one launch.
   uint64_t print_limit = uint64_t{16} << 30;   // Bytes that printf may format, in all launches.
   bool trace = false;                          // Keep requests and timelines for pictures.
+  Schedule schedule;
+  // Tests judge a race between volatile stores by its results, under other schedules. Where there
+  // are none, it is an error in itself.
+  bool has_expected_results = false;
 };
 
-// From the lowest to past the highest address that plain loads, or plain stores, touched in a
-// buffer.
+// A range of a buffer in which a launch made one kind of access, at least at both its ends.
 struct Footprint {
   DeviceAddress begin = 0, end = 0;
   bool write = false;
+  bool solid = false;    // And at every byte between.
+  bool strong = false;   // Atomic or volatile.
+  bool signals = false;  // Volatile or of system scope, as accesses are that the host may meet.
 };
 
 }  // namespace grader

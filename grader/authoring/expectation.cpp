@@ -26,6 +26,8 @@ void add_clause(Expectation& expectation, const std::string& clause) {
   const std::string value = equals == std::string::npos ? "" : clause.substr(equals + 1);
   if (key == "misses") {
     expectation.misses = split(value, ',');
+  } else if (key == "past") {
+    expectation.past = split(value, ',');
   } else if (key == "score") {
     const size_t dots = value.find("..");
     const int least = score_in(value.substr(0, dots));
@@ -38,7 +40,7 @@ void add_clause(Expectation& expectation, const std::string& clause) {
       expectation.findings.push_back(*kind);
     }
   } else {
-    throw Error(fmt::format("'{}' is none of misses=, score= and finding=", clause));
+    throw Error(fmt::format("'{}' is none of misses=, past=, score= and finding=", clause));
   }
 }
 
@@ -59,7 +61,8 @@ Expectation parse_expectation(const std::string& variant_text) {
 }
 
 bool Expectation::is_full_marks() const {
-  return status == Status::kPassed && misses.empty() && (!score || score->first == kFullMarks);
+  return status == Status::kPassed && misses.empty() && past.empty() &&
+         (!score || score->first == kFullMarks);
 }
 
 std::string Expectation::difference(const ExerciseResult& result) const {
@@ -77,6 +80,10 @@ std::string Expectation::difference(const ExerciseResult& result) const {
     const auto metric = std::ranges::find(result.metrics, name, &MetricResult::name);
     if (metric == result.metrics.end()) return fmt::format("names '{}', which is no metric", name);
     if (metric->met && metric->blocked_by.empty()) return "should miss " + name;
+  }
+  for (const std::string& measure : past) {
+    const auto guard = std::ranges::find(result.guards, measure, &MetricResult::measure);
+    if (guard == result.guards.end() || guard->met) return "should be past a guard on " + measure;
   }
   if (is_full_marks() && !result.full_marks()) return "should score 100";
   if (score && (result.score < score->first || result.score > score->second)) {

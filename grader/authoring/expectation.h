@@ -12,6 +12,7 @@ namespace grader {
 struct Expectation {
   Status status = Status::kPassed;
   std::vector<std::string> misses;
+  std::vector<std::string> past;  // Guards, by their measures.
   std::vector<FindingKind> findings;
   std::optional<std::pair<int, int>> score;  // Least and most.
 

@@ -1,8 +1,12 @@
-authoring_deps = [grading_dep, markdown_dep, exam_dep]
+authoring_deps = [grading_dep, markdown_dep, exam_dep, json_dep]
 authoring_dep = declare_dependency(
   link_with: static_library(
     'authoring',
+    'answer_times.cpp',
+    'audit.cpp',
     'expectation.cpp',
+    'guard_limits.cpp',
+    'guard_text.cpp',
     'lecture_check.cpp',
     'mutation.cpp',
     'scaffold.cpp',

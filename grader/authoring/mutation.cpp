@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "support/cpp_lexer.h"
@@ -22,8 +23,32 @@ constexpr std::array kRules = {
     Rule{" % ", " / "},   Rule{" += ", " = "},  Rule{" -= ", " += "},   Rule{" << ", " >> "},
     Rule{" >> ", " << "}, Rule{" ^ ", " | "},   Rule{"Idx.x", "Idx.y"}, Rule{"Idx.y", "Idx.x"}};
 
-constexpr std::array<std::string_view, 5> kBarriers = {
-    "__syncthreads()", "__syncwarp()", "__threadfence()", "grid.sync()", "block.sync()"};
+constexpr auto kWaits = std::to_array<std::string_view>(
+    {"__syncthreads", "__syncwarp", "__threadfence", "__threadfence_block", "grid.sync",
+     "block.sync", "__pipeline_wait_prior", "cudaDeviceSynchronize", "cudaStreamSynchronize",
+     "cudaStreamWaitEvent", "cudaEventSynchronize"});
+
+// What each atomic stores, given the old value and its arguments.
+constexpr std::array kAtomics = {Rule{"atomicAdd", "old + a"},
+                                 Rule{"atomicSub", "old - a"},
+                                 Rule{"atomicExch", "a"},
+                                 Rule{"atomicMin", "old < a ? old : a"},
+                                 Rule{"atomicMax", "old > a ? old : a"},
+                                 Rule{"atomicInc", "old >= a ? 0 : old + 1"},
+                                 Rule{"atomicDec", "old == 0 || old > a ? a : old - 1"},
+                                 Rule{"atomicAnd", "old & a"},
+                                 Rule{"atomicOr", "old | a"},
+                                 Rule{"atomicXor", "old ^ a"},
+                                 Rule{"atomicCAS", "old == a ? (b, ...) : old"}};
+
+// A volatile load and a volatile store, which is the hardest stand-in for the checks to see
+// through.
+std::string without_atomicity(const Rule& atomic) {
+  return fmt::format(
+      "[](auto* p, auto a, auto... b) {{ volatile auto* word = p; const auto old = *word; *word = "
+      "{}; return old; }}",
+      atomic.to);
+}
 
 // The same text with comments, literals and directives masked, so that no rule fits them.
 std::string code_only(std::string_view source) {
@@ -37,11 +62,43 @@ std::string code_only(std::string_view source) {
 }
 
 size_t closing_bracket(const std::string& code, size_t open) {
+  const char closer = code[open] == '[' ? ']' : code[open] == '(' ? ')' : '}';
   for (size_t at = open, depth = 0; at < code.size(); ++at) {
-    if (code[at] == '[') ++depth;
-    if (code[at] == ']' && --depth == 0) return at;
+    if (code[at] == code[open]) ++depth;
+    if (code[at] == closer && --depth == 0) return at;
   }
   return std::string::npos;
+}
+
+// Of the call of `name` that starts `code`, or 0.
+size_t call_length(std::string_view code, std::string_view name) {
+  if (!code.starts_with(name) || !code.substr(name.size()).starts_with('(')) return 0;
+  return closing_bracket(std::string(code), name.size()) + 1;
+}
+
+// A loop that tries a compare-and-swap or an exchange, changed to try once.
+std::optional<Mutant> without_retry(const std::string& source, const std::string& code, size_t at) {
+  const std::string_view rest = std::string_view(code).substr(at);
+  if (!rest.starts_with("while (") && !rest.starts_with("for (")) return std::nullopt;
+  const size_t open = code.find('(', at), close = closing_bracket(code, open);
+  const size_t next = code.find_first_not_of(" \n", close + 1);
+  if (close == std::string::npos || next == std::string::npos) return std::nullopt;
+  const size_t before = code.find_last_not_of(" \n", at - 1), body = code.rfind("do {", at);
+  const bool ends_do = body != std::string::npos && closing_bracket(code, body + 3) == before;
+  const size_t end = code[next] == '{' ? closing_bracket(code, next) : code.find(';', next);
+  const size_t begin = ends_do ? body : at;
+  const std::string loop = code.substr(begin, end - begin);
+  if (end == std::string::npos ||
+      std::ranges::none_of(std::array{"atomicCAS", "atomicExch", "compare_exchange"},
+                           [&](const char* name) { return has_identifier(loop, name); }))
+    return std::nullopt;
+  Mutant mutant{.change = "no retry", .text = source};
+  if (ends_do) {
+    mutant.text.insert(close, ") && false").insert(open, "(");
+  } else {
+    mutant.text.insert(end + 1, " break; }").insert(next, "{ ");
+  }
+  return mutant;
 }
 
 std::string instructions_of(const std::string& ptx) {
@@ -68,9 +125,17 @@ std::vector<Mutant> mutants_of(const std::string& source) {
       if (rest.starts_with(rule.from))
         add(rule.from.size(), rule.to, fmt::format("{} to {}", trim(rule.from), trim(rule.to)));
     }
-    for (const std::string_view barrier : kBarriers) {
-      if (rest.starts_with(barrier)) add(barrier.size(), "(void)0", fmt::format("no {}", barrier));
+    for (const std::string_view wait : kWaits) {
+      if (const size_t length = call_length(rest, wait))
+        add(length, "(void)0", fmt::format("no {}()", wait));
     }
+    for (const Rule& atomic : kAtomics) {
+      if (call_length(rest, atomic.from) > 0)
+        add(atomic.from.size(), without_atomicity(atomic),
+            fmt::format("{} as a load and a store", atomic.from));
+    }
+    if (const auto once = without_retry(source, code, at))
+      mutants.push_back({line, once->change, once->text});
     const size_t middle = code[at] == '[' ? closing_bracket(code, at) : std::string::npos;
     if (middle == std::string::npos || code[middle + 1] != '[') continue;
     if (const size_t end = closing_bracket(code, middle + 1); end != std::string::npos) {

@@ -14,8 +14,8 @@ struct Mutant {
   std::string text;    // The whole file.
 };
 
-// Drops each barrier, loosens each guard, swaps indices and changes operators, one at a time. A
-// binary operator is known by the spaces round it.
+// Drops each barrier, fence, atomic and retry, loosens each guard, swaps indices and changes
+// operators, one at a time. A binary operator is known by the spaces round it.
 std::vector<Mutant> mutants_of(const std::string& source);
 
 enum class Fate {

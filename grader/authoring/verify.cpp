@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "authoring/expectation.h"
+#include "authoring/guard_text.h"
 #include "markdown/markdown.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -47,6 +48,16 @@ void check_variants(const Exercise& exercise, Complaints& complaints) {
   if (wasteful < 1 && !exercise.metrics.empty())
     complaints.emplace_back("needs a correct but wasteful variant");
   if (wrong < 2) complaints.emplace_back("needs two wrong variants");
+}
+
+void check_statement(const Exercise& exercise, Complaints& complaints) {
+  const std::string statement = read_text(exercise.statement());
+  if (exercise.guards.empty() && exercise.drill.empty()) return;
+  if (statement != with_current_guards(statement, exercise)) {
+    complaints.push_back(fmt::format(
+        "its statement must end with its guards as they are; `grader guards {} --keep` writes that",
+        exercise.name));
+  }
 }
 
 void check_link(const Course& course, const Metric& metric, Complaints& complaints) {
@@ -105,6 +116,7 @@ Complaints layout_complaints(const Course& course, const Exercise& exercise) {
     if (!fs::exists(file))
       complaints.push_back("lacks " + file.lexically_relative(course.root).string());
   }
+  if (fs::exists(exercise.statement())) check_statement(exercise, complaints);
   for (const Metric& metric : exercise.metrics) check_link(course, metric, complaints);
   return complaints;
 }

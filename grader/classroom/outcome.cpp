@@ -39,8 +39,8 @@ std::vector<Mistake> mistakes_in(const Course& course, const ExerciseResult& res
   }
   if (mistakes.empty() && result.status != Status::kPassed)
     mistakes.push_back({std::string(name_of(result.status)), {exercise.lecture}});
-  for (const MetricResult& metric : result.metrics) {
-    if (!metric.met && metric.blocked_by.empty()) {
+  for (const MetricResult& metric : result.shortfalls()) {
+    if (metric.blocked_by.empty()) {
       mistakes.push_back({fmt::format("misses the {} target", metric.name),
                           metric.link.lecture > 0 ? metric.link : LectureLink{exercise.lecture}});
     }
@@ -50,7 +50,7 @@ std::vector<Mistake> mistakes_in(const Course& course, const ExerciseResult& res
 
 std::string figures_of(const ExerciseResult& result) {
   std::vector<pictures::Picture> drawn;
-  for (const MetricResult& metric : result.metrics) {
+  for (const MetricResult& metric : result.shortfalls()) {
     if (metric.lines.empty()) continue;
     const SourceLine& where = metric.lines.front().where;
     const auto picture = Sketch(metric.measure, where, result.launches, result.profile).picture();
@@ -74,6 +74,9 @@ Outcome outcome_of(const Course& course, const ExerciseResult& result, const std
   for (const CaseOutcome& one : result.cases) {
     ++verdict.cases;
     if (one.status == Status::kPassed) ++verdict.cases_passed;
+  }
+  if (result.status == Status::kPassed) {
+    for (const Finding& notice : result.notices()) verdict.suspicions.push_back(describe(notice));
   }
   if (result.status == Status::kNotGraded) {
     const auto error = std::ranges::find(result.findings, Severity::kError, &Finding::severity);

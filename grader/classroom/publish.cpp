@@ -36,6 +36,16 @@ std::string grades_csv(const ClassRecord& record, const MarksTable& marks) {
   return csv;
 }
 
+void list_suspicions(const ClassRecord& record, const MarksTable& marks, Notices& problems) {
+  for (const StudentRecord& student : record.students) {
+    for (const auto& [exercise, entry] : student.entries) {
+      if (entry.key.empty()) continue;
+      for (const std::string& text : marks.verdict(entry).suspicions)
+        problems.push_back({student.who.id, exercise, "keeps its mark, but " + text});
+    }
+  }
+}
+
 // Returns whether every exercise has a mark. A paper that awaits a person is no fault.
 bool list_unmarked(const ClassRecord& record, const MarksTable& marks, Notices& problems) {
   bool all_graded = true;
@@ -120,6 +130,7 @@ Publication publish(const ClassRecord& record, const Course& course, const fs::p
                     const Gradebook* gradebook, const fs::path& json) {
   Notices problems = record.problems;
   const MarksTable marks(record, out, load_overrides(out, record, problems));
+  list_suspicions(record, marks, problems);
   Publication publication = {.all_graded = list_unmarked(record, marks, problems)};
 
   write_grades(out, grades_csv(record, marks));

@@ -29,10 +29,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, status, score, cases, cases_passed, 
 void to_json(nlohmann::json& json, const Outcome& outcome) {
   json = {{"verdict", outcome.verdict}, {"feedback", outcome.feedback}, {"json", outcome.json}};
   if (!outcome.figures.empty()) json["figures"] = outcome.figures;
+  if (!outcome.verdict.suspicions.empty()) json["suspicions"] = outcome.verdict.suspicions;
 }
 
 void from_json(const nlohmann::json& json, Outcome& outcome) {
   outcome = {json.at("verdict"), json.at("feedback"), json.at("json"), json.value("figures", "")};
+  outcome.verdict.suspicions = json.value("suspicions", std::vector<std::string>());
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, file, hash, key, days_late, penalty_percent)

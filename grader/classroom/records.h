@@ -25,6 +25,7 @@ struct Verdict {
   int cases_passed = 0;
   std::string cause;  // Of not being graded.
   std::vector<Mistake> mistakes;
+  std::vector<std::string> suspicions;  // For the instructor.
 };
 
 struct Outcome {

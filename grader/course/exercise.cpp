@@ -76,6 +76,13 @@ Cap read_cap(const Setting& table) {
   return cap;
 }
 
+std::vector<Guard> read_guards(const Setting& table) {
+  std::vector<Guard> guards;
+  for (const std::string& measure : table.keys())
+    guards.push_back({measure, table.at(measure).number()});
+  return guards;
+}
+
 }  // namespace
 
 bool Exercise::has_host_code() const {
@@ -116,7 +123,8 @@ Exercise load_exercise(const fs::path& folder) {
                              exercise.lecture_stem / exercise.name;
 
   const Setting top = Setting::load(exercise.folder / "exercise.toml", kExerciseFormat);
-  top.allow_only({"format", "title", "order", "profile", "signatures", "hints", "metrics", "caps"});
+  top.allow_only({"format", "title", "order", "profile", "signatures", "hints", "metrics", "caps",
+                  "guards", "drill"});
   exercise.title = top.at("title").text();
   if (top.has("order")) exercise.order = whole_number(top.at("order"));
   const std::optional<Profile> profile = profile_named(top.text("profile", "modern"));
@@ -134,6 +142,8 @@ Exercise load_exercise(const fs::path& folder) {
   exercise.hints = top.texts("hints");
   exercise.metrics = read_metrics(top, exercise.lecture);
   for (const Setting& table : top.items("caps")) exercise.caps.push_back(read_cap(table));
+  if (top.has("guards")) exercise.guards = read_guards(top.at("guards"));
+  exercise.drill = trim(top.text("drill"));
   return exercise;
 }
 

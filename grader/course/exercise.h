@@ -15,6 +15,8 @@ namespace grader {
 constexpr int kPassMarks = 40;
 constexpr int kMetricMarks = 60;
 constexpr int kFullMarks = kPassMarks + kMetricMarks;
+// The most that an answer can earn once it is past a guard.
+constexpr int kGuardedMarks = 80;
 
 struct Metric {
   std::string name, measure;
@@ -35,6 +37,14 @@ struct Cap {
   std::string advice;
 };
 
+// A bound that the scored case must keep in order to earn full marks.
+struct Guard {
+  std::string measure;
+  double at_most = 0;
+
+  bool operator==(const Guard&) const = default;
+};
+
 struct Exercise {
   std::string name, title;
   int lecture = 0;
@@ -45,6 +55,8 @@ struct Exercise {
   std::vector<std::string> hints;
   std::vector<Metric> metrics;
   std::vector<Cap> caps;
+  std::vector<Guard> guards;
+  std::string drill;  // Why the technique gains no time on today's cards. Empty where it does.
   std::filesystem::path folder;
   std::filesystem::path solution_folder;  // Need not exist.
 
@@ -62,6 +74,9 @@ struct Exercise {
   [[nodiscard]] std::vector<std::filesystem::path> test_files() const;  // Those that exist.
   [[nodiscard]] std::vector<std::filesystem::path> variants() const;
 };
+
+// `grader guards` writes the statement from here on.
+constexpr std::string_view kGuardsHeading = "\n## Guards\n";
 
 // In order of name, without those that start with a dot. Empty where there is no such folder.
 std::vector<std::filesystem::path> visible_entries(const std::filesystem::path& folder);

@@ -131,9 +131,11 @@ void add_exercise(const Setting& name, const fs::path& course, QuestionTemplate&
     std::error_code absent;
     for (const auto& lecture : fs::directory_iterator(root, absent)) {
       if (!fs::exists(lecture.path() / name.text() / "exercise.toml")) continue;
-      const Exercise& exercise =
-          question.exercise.emplace(load_exercise(lecture.path() / name.text()));
-      question.text = without_title(read_text(exercise.statement())) + "\n" + question.text;
+      Exercise& exercise = question.exercise.emplace(load_exercise(lecture.path() / name.text()));
+      // A paper stays as it was set, and is marked so, when its exercise gains guards.
+      exercise.guards.clear();
+      const std::string statement = without_title(read_text(exercise.statement()));
+      question.text = statement.substr(0, statement.find(kGuardsHeading)) + "\n" + question.text;
       question.code = read_text(exercise.skeleton());
       question.solution += "\n" + without_title(read_text(exercise.walkthrough()));
       return;

@@ -14,7 +14,7 @@ namespace grader::gpu {
 // not complete.
 class GpuDevice final : public Device {
  public:
-  explicit GpuDevice(double launch_limit_seconds = 10);
+  explicit GpuDevice(double launch_limit_seconds = kKernelSeconds);
   GpuDevice(const GpuDevice&) = delete;
   GpuDevice& operator=(const GpuDevice&) = delete;
   ~GpuDevice() override;

@@ -8,6 +8,8 @@
 
 namespace grader::gpu {
 
+constexpr double kKernelSeconds = 10;  // A kernel that runs longer is over the limit.
+
 struct Timing {
   double seconds = 0;  // The median.
   double spread = 0;   // The middle half's range, as a share of the median.
@@ -38,6 +40,7 @@ class Stopwatch {
 
 // `enqueue` queues one repeat without waiting for it, and starts the watch where its work begins.
 // Throws Error if a repeat fails or takes longer than `limit_seconds`.
-Timing time_repeats(const std::function<void(Stopwatch&)>& enqueue, double limit_seconds = 10);
+Timing time_repeats(const std::function<void(Stopwatch&)>& enqueue,
+                    double limit_seconds = kKernelSeconds);
 
 }  // namespace grader::gpu

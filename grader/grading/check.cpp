@@ -58,6 +58,7 @@ class Check {
       result_.status = Status::kNotGraded;
       result_.message = error.what();
       result_.metrics.clear();
+      result_.guards.clear();
     }
     if (result_.status == Status::kNotGraded) result_.score.reset();
     return std::move(result_);
@@ -85,8 +86,13 @@ class Check {
     if (options_.every_case || std::ranges::none_of(runs, failed)) {
       add_optimised(runs, all_runs.get(), optimised.get(), as_written.get());
     }
-    std::erase_if(runs,
-                  [](const CaseRun& run) { return run.outcome.kind == CaseKind::kBenchmark; });
+    const auto is_benchmark = [](const CaseRun& run) {
+      return run.outcome.kind == CaseKind::kBenchmark;
+    };
+    for (const CaseRun& each : runs) {
+      if (is_benchmark(each)) result_.benchmark_cases.push_back(each.outcome.name);
+    }
+    std::erase_if(runs, is_benchmark);
     conclude(runs);
     if (result_.status == Status::kPassed) score(runs);
   }
@@ -211,14 +217,18 @@ class Check {
     if (std::ranges::any_of(runs, [](const CaseRun& it) { return !it.outcome.status; })) {
       throw Error("the tests stopped early, though no case failed");
     }
-    if (!exercise_.metrics.empty()) {
+    if (!exercise_.metrics.empty() || !exercise_.guards.empty()) {
       const auto scored = scored_case(runs);
       if (scored == runs.end())
         throw Error("the exercise has metrics, but no case in tests.cpp is marked scored()");
-      result_.metrics = evaluate_metrics(
-          exercise_.metrics, {scored->launches, scored->outcome.measures}, result_.profile);
+      const Workload workload{scored->launches, scored->outcome.measures};
+      result_.metrics = evaluate_metrics(exercise_.metrics, workload, result_.profile);
+      // Their limits say nothing about counts made by another GPU's rules.
+      if (result_.profile == exercise_.profile)
+        result_.guards = evaluate_guards(exercise_.guards, workload, result_.profile);
     }
-    result_.score = total_score(result_.metrics);
+    result_.drill = exercise_.drill;
+    result_.score = total_score(result_.metrics, result_.guards);
   }
 
   const Exercise& exercise_;

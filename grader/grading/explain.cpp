@@ -1,4 +1,5 @@
 #include "grading/explain.h"
+#include "course/exercise.h"
 
 #include <fmt/core.h>
 
@@ -101,6 +102,20 @@ std::string describe_standing(const MetricResult& metric) {
                                  describe_target(metric));
   if (!metric.blocked_by.empty()) text += fmt::format("; counts once {} is met", metric.blocked_by);
   return text;
+}
+
+std::string describe_guards(const std::vector<MetricResult>& guards) {
+  std::vector<std::string> past;
+  for (const MetricResult& guard : guards) {
+    if (!guard.met) past.push_back(guard.measure);
+  }
+  if (past.empty()) return "no heavy spills, and not far more work or traffic than is needed";
+  return fmt::format("too high: {}; so the score is at most {}", join(past, ", "), kGuardedMarks);
+}
+
+std::string describe_drill(const std::string& reason) {
+  if (reason.empty()) return "";
+  return "This exercise is a drill: its marks are for the technique, and not for speed. " + reason;
 }
 
 std::string describe_lanes(uint32_t lanes) {

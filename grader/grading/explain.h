@@ -15,6 +15,10 @@ std::string format_measure(double value);
 std::string format_measure(double value, std::string unit);
 // "4,096 global sectors, target at most 4,300; counts once depth is met"
 std::string describe_standing(const MetricResult& metric);
+// "too high: instructions; so the score is at most 80"
+std::string describe_guards(const std::vector<MetricResult>& guards);
+// "This is a drill: ..."; empty for no drill.
+std::string describe_drill(const std::string& reason);
 // "at most 4,300", "0"
 std::string describe_target(const MetricResult& metric);
 // "lanes 0..15, 20"

@@ -9,11 +9,17 @@ namespace grader {
 
 ExerciseResult without_hidden_details(ExerciseResult result) {
   const auto blank = [](Finding& finding) {
-    finding = {Cause::kWithheld, finding.kind, finding.severity, finding.where, finding.other};
+    finding = {.cause = Cause::kWithheld,
+               .kind = finding.kind,
+               .severity = finding.severity,
+               .where = finding.where,
+               .other = finding.other,
+               .schedule = finding.schedule};
   };
   std::vector<Finding> open;
   int hidden_cases = 0;
   for (CaseOutcome& outcome : result.cases) {
+    outcome.notices.clear();
     if (outcome.hidden) {
       outcome.name = fmt::format("hidden case {}", ++hidden_cases);
       outcome.measures.clear();

@@ -96,7 +96,7 @@ void add_memory(Table& table) {
             sum_of(kGlobal, &MemoryCounts::wasted), Topic::kSectors, Evidence::kGlobalAccess);
   add_count(table, "bank_conflicts", "wasted wavefronts", sum_of(kShared, &MemoryCounts::wasted),
             Topic::kBanks, Evidence::kSharedAccess);
-  add_count(table, "local_bytes", "bytes of local traffic",
+  add_count(table, "local_bytes", "bytes of local arrays",
             sum_of({&Counts::local}, &MemoryCounts::bytes));
   add_count(table, "local_accesses", "local accesses",
             sum_of({&Counts::local}, &MemoryCounts::accesses), Topic::kAccessesAndFlops);
@@ -143,6 +143,8 @@ void add_ratios(Table& table) {
 
 void add_instructions(Table& table) {
   add_count(table, "instructions", "warp instructions", &Counts::instructions);
+  add_count(table, "weighted_instructions", "weighted instructions",
+            [](const Counts& counts) { return counts.instructions + counts.expansion; });
   add_count(table, "lane_instructions", "lane instructions", &Counts::lane_instructions);
   add_count(table, "branches", "branches", &Counts::branches);
   add_count(table, "barriers", "barriers", &Counts::barriers);
@@ -220,6 +222,18 @@ void add_resources(Table& table) {
       [](auto& used, auto&) -> double { return used.registers; });
   add("spill_bytes", "bytes spilled", Combine::kLargest,
       [](auto& used, auto&) -> double { return used.spill_bytes; });
+  // Each thread runs each spill at least once. How often, only the machine code would tell.
+  const auto local_and_spilled = [](const LaunchReport& launch) -> std::optional<double> {
+    if (!launch.resources) return std::nullopt;
+    return launch.counts.local.bytes +
+           launch.resources->spill_bytes * launch.grid.volume() * launch.block.volume();
+  };
+  Measure& local = table.emplace_back(over_launches("local_and_spill_bytes",
+                                                    "bytes of local traffic, with spills",
+                                                    Combine::kSum, local_and_spilled));
+  local.needs_resources = true;
+  local.of_line = [](const Counts& counts) { return counts.local.bytes; };
+  local.line_unit = "bytes of local arrays";
   add("stack_bytes", "bytes of stack", Combine::kLargest,
       [](auto& used, auto&) -> double { return used.stack_bytes; });
   add("resident_warps", "resident warps", Combine::kSmallest,
@@ -244,6 +258,10 @@ void add_host_code(Table& table) {
   add("uploaded_bytes", "uploaded bytes", kSum, &HostCounts::uploaded_bytes);
   add("downloaded_bytes", "downloaded bytes", kSum, &HostCounts::downloaded_bytes);
   add("copied_bytes", "copied bytes", kSum, &HostCounts::copied_bytes);
+  add("transfers", "transfers over the bus", kSum, &HostCounts::transfers);
+  add("bus_bytes", "bytes over the bus", kSum, &HostCounts::bus_bytes);
+  add("bytes_to_device", "bytes to the device", kSum, &HostCounts::bytes_to_device);
+  add("bytes_to_host", "bytes to the host", kSum, &HostCounts::bytes_to_host);
   add("pageable_bytes", "pageable bytes", kSum, &HostCounts::pageable_bytes);
   add("overlapped_copy_bytes", "overlapped copy bytes", kSum, &HostCounts::overlapped_bytes);
   add("serial_copy_bytes", "serial copy bytes", kSum, &HostCounts::serial_bytes);

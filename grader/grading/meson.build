@@ -4,9 +4,9 @@ measures_lib = static_library('measures', 'measures.cpp', dependencies: [support
 worker_deps = [gpu_dep, host_dep, testkit_dep]
 worker_lib = static_library(
   'worker',
-  'worker/disguise.cpp',
   'worker/gpu_target.cpp',
   'worker/host_call.cpp',
+  'worker/kernel_rules.cpp',
   'worker/provenance.cpp',
   'worker/simulated_target.cpp',
   link_with: measures_lib,
@@ -31,7 +31,8 @@ grading_dep = declare_dependency(
     'check.cpp',
     'explain.cpp',
     'gpu_check.cpp',
-    'hidden_details.cpp',
+    'guards.cpp',
+  'hidden_details.cpp',
     'line_directives.cpp',
     'score.cpp',
     'test_job.cpp',

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "grading/explain.h"
+#include "grading/guards.h"
 #include "support/ranges.h"
 #include "support/text.h"
 
@@ -72,6 +73,22 @@ std::vector<MetricResult> evaluate_metrics(const std::vector<Metric>& metrics,
   return results;
 }
 
+std::vector<MetricResult> evaluate_guards(const std::vector<Guard>& guards,
+                                          const Workload& workload, Profile profile) {
+  std::vector<MetricResult> results;
+  for (const Guard& guard : guards) {
+    const std::string advice = fmt::format("{} Past a guard, an answer earns at most {}.",
+                                           kind_of(guard).advice, kGuardedMarks);
+    results.push_back(evaluate({.name = guard.measure + " guard",
+                                .measure = guard.measure,
+                                .target = guard.at_most,
+                                .naive = 2 * guard.at_most + 1,
+                                .advice = advice},
+                               workload, profile));
+  }
+  return results;
+}
+
 std::vector<Finding> broken_caps(const Exercise& exercise, const Workload& workload,
                                  const std::string& file_name) {
   std::vector<Finding> findings;
@@ -91,11 +108,12 @@ std::vector<Finding> broken_caps(const Exercise& exercise, const Workload& workl
   return findings;
 }
 
-int total_score(const std::vector<MetricResult>& metrics) {
+int total_score(const std::vector<MetricResult>& metrics, const std::vector<MetricResult>& guards) {
   constexpr double kRoundingSlack = 1e-9;
   double points = metrics.empty() ? kMetricMarks : 0;
   for (const MetricResult& metric : metrics) points += metric.points;
-  return kPassMarks + static_cast<int>(std::floor(points + kRoundingSlack));
+  const int score = kPassMarks + static_cast<int>(std::floor(points + kRoundingSlack));
+  return std::ranges::all_of(guards, &MetricResult::met) ? score : std::min(score, kGuardedMarks);
 }
 
 }  // namespace grader

@@ -1,4 +1,4 @@
-// The arithmetic of a mark, and the caps that a passing answer must keep.
+// The arithmetic of a mark, with its guards, and the caps that a passing answer must keep.
 #pragma once
 
 #include <vector>
@@ -11,10 +11,13 @@ namespace grader {
 // These throw Error when the exercise names a measure that the workload cannot give.
 std::vector<MetricResult> evaluate_metrics(const std::vector<Metric>& metrics,
                                            const Workload& workload, Profile profile);
+std::vector<MetricResult> evaluate_guards(const std::vector<Guard>& guards,
+                                          const Workload& workload, Profile profile);
 std::vector<Finding> broken_caps(const Exercise& exercise, const Workload& workload,
                                  const std::string& file_name);
 
 // Of an answer that passed.
-int total_score(const std::vector<MetricResult>& metrics);
+int total_score(const std::vector<MetricResult>& metrics,
+                const std::vector<MetricResult>& guards = {});
 
 }  // namespace grader

@@ -85,6 +85,7 @@ class Operands {
 
   Values gather(const Operand& operand) {
     Values values(operand.rows * operand.columns);
+    loads += values.size();
     const int64_t bytes = bytes_in(operand.matrix.element);
     for (int64_t i = 0; i < std::ssize(values); ++i) {
       const sim::Region& region = *operand.region;
@@ -104,6 +105,7 @@ class Operands {
 
   std::vector<Touch> touches;
   bool all_written = true;
+  uint64_t loads = 0;
 
  private:
   const Allocations& allocations_;
@@ -152,6 +154,7 @@ void begin_library_call(Context& context, uint64_t work, const std::vector<Touch
 void end_library_call(Context& context, const Call& call, uint64_t work, const Operands& operands) {
   if (!operands.all_written)
     context.findings.add({.cause = Cause::kUnsetOperand, .call = call.name()}, call.site);
+  context.ledger.counts.library_loads += operands.loads;
   context.after_kernel(call, {call.name(), 0, operands.touches, work});
 }
 

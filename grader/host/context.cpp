@@ -29,6 +29,11 @@ void Context::after_kernel(const Call& call, Operation operation) {
   // It may have found a pointer in memory, and not among its arguments.
   allocations.notice_kernel(starts_of(operation.touches));
   show_shared_memory(*this, Source::kDevice);
+  issue(call, std::move(operation));
+}
+
+void Context::issue(const Call& call, Operation operation) {
+  if (migrations) migrations->note_device_use(operation);
   queue.issue(call, std::move(operation));
 }
 

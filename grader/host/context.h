@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/ledger.h"
+#include "host/migrations.h"
 #include "host/work_queue.h"
 
 namespace grader::host {
@@ -28,7 +29,9 @@ struct Context {
   Allocations allocations;
   TransferWatcher* watcher = nullptr;
   WorkQueue queue{device.memory(), allocations, connection, findings};
+  std::optional<Migrations> migrations;
 
+  void issue(const Call& call, Operation operation);
   // Round each kernel and library call. `words` are those of its arguments that could be pointers.
   void before_kernel(const std::vector<uint64_t>& words);
   void after_kernel(const Call& call, Operation operation);

@@ -124,6 +124,8 @@ Answer Copies::copy(Call& call) {
                                 Code::kInvalidPitch);
   const Touch source = touch_of(context_.allocations, copy.from, copy.extent, false, "the source",
                                 Code::kInvalidPitch);
+  host_arrays_.check(call, copy.source_block, source, "the source");
+  host_arrays_.check(call, copy.target_block, target, "the destination");
   const uint64_t bytes = copy.extent.bytes();
   if (target.solid && source.solid && target.begin != source.begin &&
       (target.spans(source.begin) || source.spans(target.begin))) {
@@ -151,8 +153,11 @@ Answer Copies::copy(Call& call) {
   if (to != MemoryKind::kPageable) operation.touches.push_back(target);
   if (from != MemoryKind::kPageable) operation.touches.push_back(source);
   if (crosses && !waits && !pageable) operation.free_bytes = bytes;
-  context_.queue.issue(call, std::move(operation));
-  if (waits) context_.queue.wait_for_stream(stream);
+  // From pageable memory, it waits for the work before it, and returns once the bytes are staged.
+  const bool returns_early = waits && from == MemoryKind::kPageable && !host_can_use(to);
+  if (returns_early) operation.unfinished = Operation::Hidden::kStagedCopy;
+  context_.issue(call, std::move(operation));
+  if (waits) context_.queue.wait_for_stream(stream, returns_early);
 
   const bool has_target = is_device_address(copy.to.address);
   const bool has_source = is_device_address(copy.from.address);
@@ -274,10 +279,9 @@ Answer Copies::fill(Call& call) {
     }
   });
 
-  // Programs commonly take a plain cudaMemset to have finished, and in practice it has.
-  Operation operation{call.name()};
-  if (fill.asynchronous != 0) operation.touches = {target};
-  context_.queue.issue(call, std::move(operation));
+  Operation operation{.name = call.name(), .touches = {target}};
+  if (fill.asynchronous == 0) operation.unfinished = Operation::Hidden::kSet;
+  context_.issue(call, std::move(operation));
   if (fill.asynchronous == 0 && host_can_use(context_.allocations.kind_at(target.begin))) {
     context_.queue.wait_for_stream(call.request.stream);
   }

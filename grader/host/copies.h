@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/context.h"
+#include "host/host_arrays.h"
 
 namespace grader::host {
 
@@ -12,7 +13,8 @@ Touch touch_of(const Allocations& allocations, const runtime::Pitched& place,
 
 class Copies {
  public:
-  explicit Copies(Context& context) : context_(context) {}
+  Copies(Context& context, ParsedProgram& code)
+      : context_(context), host_arrays_(context.findings, code) {}
 
   Answer copy(Call& call);
   Answer continue_copy(const Call& call, runtime::Transfer transfer);
@@ -31,6 +33,7 @@ class Copies {
   void check_written(const Touch& source, Site site);
 
   Context& context_;
+  HostArrays host_arrays_;
   PendingCopy pending_;
 };
 

@@ -16,7 +16,8 @@ void check_early_access(Context& context, Site site, const Buffer& buffer,
   for (const Operation* operation : context.queue.order().unfinished()) {
     const bool is_latest_launch = latest && operation->number == latest->number;
     for (const Touch& touch : operation->touches) {
-      if (!touch.spans(fault.address) || (!touch.write && fault.is_write == 0)) continue;
+      if (!touch.spans(fault.address) || touch.signals || (!touch.write && fault.is_write == 0))
+        continue;
       if (!touch.surely_has(fault.address) &&
           !(is_latest_launch && touch.write && context.device.last_writer(fault.address))) {
         continue;
@@ -65,6 +66,7 @@ bool survives_fault(Context& context, Call& call) {
       fault.address - buffer->region->address < buffer->pages->size()) {
     check_early_access(context, call.site, *buffer, fault);
     context.queue.guards().open_page(fault.address);
+    if (context.migrations) context.migrations->note_host_use(*buffer, fault.address);
     return true;
   }
   report_crash(context, call.site, buffer, fault);

@@ -53,12 +53,6 @@ uint64_t likely_nanoseconds(const Counts& counts) {
 
 }  // namespace
 
-const std::shared_ptr<const sim::Module>& ParsedProgram::module(uint64_t index) {
-  if (!modules.contains(index))
-    modules.emplace(index, std::make_shared<sim::Module>(program.modules.at(index).ptx));
-  return modules[index];
-}
-
 ModuleId Kernels::load(uint64_t module) {
   if (module >= code_.program.modules.size()) reject_message();
   try {
@@ -203,8 +197,10 @@ void Kernels::keep(const Call& call, LaunchReport launch) {
 
   Operation operation{"kernel " + launch.kernel};
   operation.kernel_work = std::max<uint64_t>(launch.counts.instructions, 1);
-  for (const Footprint& footprint : context_.device.footprints()) {
-    operation.touches.push_back({footprint.begin, footprint.end, footprint.write});
+  const bool could_race = context_.queue.order().has_created_streams() || call.request.stream != 0;
+  for (const auto& [begin, end, write, solid, strong, signals] :
+       context_.device.footprints(could_race)) {
+    operation.touches.push_back({begin, end, write, solid, strong, signals});
   }
   context_.after_kernel(call, std::move(operation));
   context_.queue.note_launch(call.site, launch);

@@ -5,17 +5,9 @@
 #include <memory>
 
 #include "host/context.h"
+#include "host/parsed_program.h"
 
 namespace grader::host {
-
-// A program whose modules are parsed when first used, and then kept for its later runs.
-struct ParsedProgram {
-  const Program& program;
-  std::map<uint64_t, std::shared_ptr<const sim::Module>> modules;
-
-  // Throws Error when the PTX is malformed.
-  const std::shared_ptr<const sim::Module>& module(uint64_t index);
-};
 
 class Kernels {
  public:

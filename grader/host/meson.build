@@ -1,3 +1,19 @@
+variables_lister = executable(
+  'grader-variables',
+  'variables_main.cpp',
+  cpp_args: unsanitized,
+  link_args: unsanitized,
+  dependencies: dependency('libdw'),
+  install: true,
+  install_dir: library_install_dir / 'host',
+)
+
+needs_variables_lister = custom_target(
+  output: 'needs_variables_lister.h',
+  command: ['touch', '@OUTPUT@'],
+  depends: variables_lister,
+)
+
 host_deps = [simulated_gpu_dep, toolchain_dep]
 host_lib = static_library(
   'host',
@@ -7,10 +23,13 @@ host_lib = static_library(
   'connection.cpp',
   'context.cpp',
   'copies.cpp',
+  'host_arrays.cpp',
   'host_faults.cpp',
   'kernels.cpp',
   'memory_calls.cpp',
+  'migrations.cpp',
   'page_guards.cpp',
+  'parsed_program.cpp',
   'run_findings.cpp',
   'run_program.cpp',
   'server.cpp',
@@ -18,6 +37,7 @@ host_lib = static_library(
   'stream_calls.cpp',
   'stream_order.cpp',
   'work_queue.cpp',
+  needs_variables_lister,
   dependencies: [host_deps, headers['usual']],
 )
 host_dep = declare_dependency(link_with: host_lib, dependencies: host_deps)

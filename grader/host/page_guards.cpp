@@ -12,7 +12,8 @@ std::vector<PageGuards::Guard> PageGuards::guards_for(const Operation& operation
   std::vector<Guard> guards;
   for (const Touch& touch : operation.touches) {
     const Buffer* const buffer = allocations_.nearest(touch.begin);
-    if (buffer == nullptr || !buffer->pages || buffer->kind == MemoryKind::kMirror) continue;
+    if (buffer == nullptr || !buffer->pages || buffer->kind == MemoryKind::kMirror || touch.signals)
+      continue;
     // Whole pages only: a system call on a neighbour's protected bytes would fail.
     const uint64_t page = page_bytes();
     const bool to_end = touch.end == buffer->region->address + buffer->region->size;

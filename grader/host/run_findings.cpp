@@ -29,6 +29,7 @@ std::vector<std::pair<std::string*, Site>> labels_in(std::vector<Finding>& findi
   add_each(findings);
   for (LaunchReport& launch : launches) {
     add_each(launch.findings);
+    add(launch.interleaving.place.variable);
     for (LineReport& line : launch.lines) {
       if (line.worst_global) add(line.worst_global->variable);
       for (WarpAccess& access : line.trace) add(access.variable);

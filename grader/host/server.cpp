@@ -28,7 +28,11 @@ Server::Server(ParsedProgram& code, SimulatedDevice& device, int socket,
                Ledger(options.limits),
                Allocations(device, context_.connection, options.limits.memory_bytes),
                options.watcher},
-      kernels_(context_, code, options.profile, options.merge_lines) {}
+      copies_(context_, code),
+      kernels_(context_, code, options.profile, options.merge_lines) {
+  if (options.count_migrations)
+    context_.migrations.emplace(context_.allocations, context_.connection, context_.ledger.counts);
+}
 
 bool Server::serve() {
   Call call;
@@ -65,6 +69,7 @@ void Server::answer(Call& call) {
     report(call, refusal);
     reply.code = refusal.code;
   }
+  if (context_.migrations && op != Op::kFault) context_.migrations->protect_absent_pages();
   context_.connection.send({Notice::Kind::kDone,
                             0,
                             reply.code,

@@ -14,6 +14,8 @@ struct ServerOptions {
   Profile profile = Profile::kModern;
   TransferWatcher* watcher = nullptr;
   bool merge_lines = false;  // See Kernels.
+  // A system call on a managed page then fails until the program itself has touched the page.
+  bool count_migrations = false;
 };
 
 class Server {
@@ -31,7 +33,7 @@ class Server {
 
   Context context_;
   MemoryCalls memory_{context_};
-  Copies copies_{context_};
+  Copies copies_;
   Kernels kernels_;
   bool stopped_ = false;
 };

@@ -26,9 +26,10 @@ std::optional<StreamRace> race_between(const Operation& earlier, const Operation
   std::optional<StreamRace> race;
   for (const Touch& first : earlier.touches) {
     for (const Touch& second : later.touches) {
-      const auto address = first.write || second.write ? common_byte(first, second) : std::nullopt;
+      if ((!first.write && !second.write) || (first.strong && second.strong)) continue;
+      const auto address = common_byte(first, second);
       if (address && (!race || race->both_write)) {
-        race = {earlier, *address, first.write && second.write};
+        race = {earlier, *address, first.write && second.write && !first.strong && !second.strong};
       }
     }
   }
@@ -153,8 +154,10 @@ void StreamOrder::finish(const Clock& clock) {
 }
 
 // Another stream waits for the default one only when it is given something to do.
-void StreamOrder::wait_for_stream(uint64_t stream) {
-  finish(Clock((stream <= kLegacyStream ? caught_up(stream) : live_stream(stream)).clock));
+void StreamOrder::wait_for_stream(uint64_t stream, bool but_for_latest) {
+  Clock clock = (stream <= kLegacyStream ? caught_up(stream) : live_stream(stream)).clock;
+  if (but_for_latest) --clock[stream];
+  finish(clock);
 }
 
 void StreamOrder::settle(uint64_t stream) {
@@ -185,7 +188,9 @@ std::optional<StreamRace> StreamOrder::issue(uint64_t stream, Operation operatio
          ++earlier) {
       (*earlier)->work_beside += operation.kernel_work;
       operation.work_beside += (*earlier)->kernel_work;
-      if (!race) race = race_between(**earlier, operation);
+      if (race && !race->is_doubtful()) continue;
+      const auto another = race_between(**earlier, operation);
+      if (another && (!race || !another->is_doubtful())) race = another;
     }
   }
 

@@ -17,7 +17,8 @@ namespace grader::host {
 struct Touch {
   uint64_t begin = 0, end = 0;
   bool write = false;
-  bool solid = false;  // So was every byte between.
+  bool solid = false;                    // So was every byte between.
+  bool strong = false, signals = false;  // As in a Footprint.
 
   [[nodiscard]] bool spans(uint64_t address) const { return address - begin < end - begin; }
   [[nodiscard]] bool surely_has(uint64_t address) const {
@@ -35,12 +36,20 @@ struct Operation {
   uint64_t free_bytes = 0;   // Those of a copy that a GPU could run beside a kernel.
   uint64_t work_beside = 0;  // Of the kernels that are not ordered with it.
   uint64_t number = 0;       // Counts from 1, in order of issue.
+  // The call returns before its work is done, though it is not named Async.
+  enum class Hidden : uint8_t { kNothing, kSet, kStagedCopy } unfinished = Hidden::kNothing;
 };
 
 struct StreamRace {
   Operation earlier;
   uint64_t address = 0;
   bool both_write = false;
+
+  // Two writers may well store the same values, as when a benchmark repeats a kernel. And NVIDIA's
+  // own samples take a copy from pageable memory to be done when it returns.
+  [[nodiscard]] bool is_doubtful() const {
+    return both_write || earlier.unfinished == Operation::Hidden::kStagedCopy;
+  }
 };
 
 class StreamOrder {
@@ -58,7 +67,7 @@ class StreamOrder {
   // True until the host has waited for all that comes before the event.
   bool is_pending(uint64_t event);
   void make_stream_wait(uint64_t stream, uint64_t event);
-  void wait_for_stream(uint64_t stream);
+  void wait_for_stream(uint64_t stream, bool but_for_latest = false);
   void wait_for_event(uint64_t event);
   void wait_for_device();
   // For a host function. It may pass word to the program that the stream's work so far is done, so
@@ -67,7 +76,8 @@ class StreamOrder {
   // Waits, and destroys every stream and event.
   void reset();
 
-  // Returns the first earlier operation that it races with.
+  [[nodiscard]] bool has_created_streams() const { return streams_.size() > 2; }
+  // Returns an earlier operation that it races with, if possible beyond doubt.
   std::optional<StreamRace> issue(uint64_t stream, Operation operation);
   [[nodiscard]] uint64_t issued() const { return issued_; }
   // Recent operations that the host has not waited for.

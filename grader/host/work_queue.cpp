@@ -24,6 +24,12 @@ Code failure_of(LaunchEnd end) {
   }
 }
 
+Cause cause_of(const StreamRace& race) {
+  if (race.earlier.unfinished == Operation::Hidden::kSet) return Cause::kRaceWithMemset;
+  if (race.earlier.unfinished == Operation::Hidden::kStagedCopy) return Cause::kRaceWithStagedCopy;
+  return race.both_write ? Cause::kStreamsBothWrite : Cause::kStreamRace;
+}
+
 }  // namespace
 
 void WorkQueue::issue(const Call& call, Operation operation) {
@@ -33,9 +39,8 @@ void WorkQueue::issue(const Call& call, Operation operation) {
   const std::optional<StreamRace> race = order_.issue(call.request.stream, std::move(operation));
   if (!race) return;
   const sim::Region* const region = memory_.nearest(race->address);
-  // Two writers may well store the same values, as when a benchmark repeats a kernel.
-  findings_.add({.cause = race->both_write ? Cause::kStreamsBothWrite : Cause::kStreamRace,
-                 .severity = race->both_write ? Severity::kWarning : Severity::kError,
+  findings_.add({.cause = cause_of(*race),
+                 .severity = race->is_doubtful() ? Severity::kWarning : Severity::kError,
                  .place = region != nullptr ? region->place_of(race->address) : Place{},
                  .call = name,
                  .name = race->earlier.name},
@@ -49,8 +54,8 @@ void WorkQueue::note_launch(Site site, LaunchReport& launch) {
   if (printed_.size() > kMaxPrintedBytes) printed_.erase(0, printed_.size() - kMaxPrintedBytes);
 }
 
-Code WorkQueue::wait_for_stream(uint64_t stream) {
-  order_.wait_for_stream(stream);
+Code WorkQueue::wait_for_stream(uint64_t stream, bool but_for_latest) {
+  order_.wait_for_stream(stream, but_for_latest);
   return host_has_waited();
 }
 

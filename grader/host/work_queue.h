@@ -35,7 +35,7 @@ class WorkQueue {
   [[nodiscard]] const std::optional<LatestLaunch>& latest_launch() const { return latest_launch_; }
 
   // Each returns the error of a kernel that has failed.
-  Code wait_for_stream(uint64_t stream);
+  Code wait_for_stream(uint64_t stream, bool but_for_latest = false);
   Code wait_for_device();
   Code host_has_waited();  // After any other wait.
   void reset();

@@ -115,7 +115,7 @@ Semantics float_semantics(Form& form) {
   const Type type = form.type();
   if (type != Type::kF32 && type != Type::kF64) return {};
   constexpr Work kOne{.flops = 1};
-  constexpr Work kSpecial{.flops = 1, .special_function = true};
+  constexpr Work kSpecial{.flops = 1, .special_function = true, .is_routine = true};
   if (form.is(kFma) || form.is(kMad))
     return arithmetic<kMultiplyAdd, 3>(form, {.flops = 2, .multiply_adds = 1});
   if (form.is(kAdd)) return arithmetic<kPlus, 2>(form, kOne);

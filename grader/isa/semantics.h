@@ -47,6 +47,7 @@ struct Work {
   uint8_t multiply_adds = 0;
   bool special_function = false;
   bool tensor = false;
+  bool is_routine = false;  // A correctly rounded division or root, which the hardware lacks.
 };
 
 // Operands are matched in the order written, with lists flattened. The simulator supplies

@@ -31,6 +31,7 @@ constexpr int first_of(FindingKind kind) { return static_cast<int>(kind) * kCaus
 enum class Cause : uint16_t {
   kStrayAccess = first_of(FindingKind::kOutOfBounds),
   kStrayDynamicAccess, kFarFromShared, kFarFromLocal, kFarFromBuffers, kHostOverrun,
+  kCopyPastHostArray, kCopyPastStackFrame,
 
   kMisalignedAccess = first_of(FindingKind::kMisaligned),
   kOddBulkCopy,
@@ -39,6 +40,7 @@ enum class Cause : uint16_t {
   kWriteToConstant, kNullPointer, kHostPointer, kBadFunctionPointer, kBadStackPointer,
   kBarrierNotShared, kNoSuchTexture, kBadDeviceFree, kFreedArgument, kHostNullPointer,
   kHostWildPointer, kHostUseAfterFree, kFreedLikeHostMemory, kHostUsesDeviceMemory,
+  kCopyOfFreedHostMemory, kCopyOfEndedVariable,
 
   kUnsetVariable = first_of(FindingKind::kUninitialized),
   kUnsetLocalArray, kAbsentLane, kUnsetMemory, kUnsetBarrier, kCopyOfNothing, kGridFallsShort,
@@ -46,9 +48,12 @@ enum class Cause : uint16_t {
 
   kRaceBetweenBlocks = first_of(FindingKind::kRace),
   kRaceBetweenWarps, kRaceWithinWarp, kStreamsBothWrite, kStreamRace, kHostRace,
+  kVolatileStores, kVolatileUpdate, kOneValueRace, kRaceWithMemset, kRaceWithStagedCopy,
+  kBulkSourceChanged, kBulkCopyAbandoned,
 
   kSkippedBarrier = first_of(FindingKind::kBarrierDivergence),
-  kExitBeforeBarrier, kDifferentBarriers, kBadArrivalCount, kTooManyArrivals,
+  kExitBeforeBarrier, kDifferentBarriers, kBadArrivalCount, kTooManyArrivals, kLaneOutsideMask,
+  kMasksDisagree,
 
   kStuckBarrier = first_of(FindingKind::kDeadlock),
   kStuckCollective, kEndlessWait, kWaitForUnstartedBlock,
@@ -72,7 +77,8 @@ enum class Cause : uint16_t {
 
   kTestFailed = first_of(FindingKind::kWrongResult),
   kWrongValueStored, kNeverStored, kNotStoredByLastLaunch, kNeverCopied, kMissingVariable,
-  kDidNotReturn, kArrayFromHost, kResultsFromHost, kWithheld,
+  kDidNotReturn, kInputNotRead, kOutputNotFromDevice, kOutputMostlyFromHost, kUploadsLikeOutput,
+  kBitsVary, kWithheld,
 
   kUnknownInstruction = first_of(FindingKind::kUnsupported),
   kUnknownDeviceFunction, kUnknownCall, kUnloadablePtx,

@@ -26,7 +26,8 @@ struct Counts {
 
   // Once per warp.
   uint64_t instructions = 0;
-  uint64_t branches = 0;  // Conditional ones in the user's code.
+  uint64_t expansion = 0;  // What weighing the costly ones adds to them.
+  uint64_t branches = 0;   // Conditional ones in the user's code.
   uint64_t divergent_branches = 0;
   uint64_t shuffles = 0;
   uint64_t votes = 0;
@@ -58,8 +59,20 @@ struct HostCounts {
   uint64_t overlapped_bytes = 0;  // Of the copies that a GPU could run beside a kernel.
   uint64_t rearranged_bytes = 0;  // Of the argument arrays that the host repacked for a copy.
   uint64_t synchronizations = 0, library_calls = 0;
+  uint64_t library_loads = 0;  // The elements of cuBLAS's operands.
+  // What crossed the bus with no copy: managed pages that moved, and pinned memory that kernels
+  // used.
+  uint64_t implicit_transfers = 0, implicit_uploaded_bytes = 0, implicit_downloaded_bytes = 0;
 
   [[nodiscard]] uint64_t copied_bytes() const { return uploaded_bytes + downloaded_bytes; }
+  [[nodiscard]] uint64_t transfers() const { return copies + implicit_transfers; }
+  [[nodiscard]] uint64_t bytes_to_device() const {
+    return uploaded_bytes + implicit_uploaded_bytes;
+  }
+  [[nodiscard]] uint64_t bytes_to_host() const {
+    return downloaded_bytes + implicit_downloaded_bytes;
+  }
+  [[nodiscard]] uint64_t bus_bytes() const { return bytes_to_device() + bytes_to_host(); }
   [[nodiscard]] uint64_t serial_bytes() const { return copied_bytes() - overlapped_bytes; }
 };
 

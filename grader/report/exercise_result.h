@@ -30,6 +30,7 @@ struct CaseOutcome {
   std::vector<Finding> findings;
   // Those that the test, the host code's run or a real GPU supplied, such as "useful_flops".
   Measures measures;
+  std::vector<Finding> notices;  // Suspicions, for the instructor alone. They change no mark.
 };
 
 // A line of the submission that adds to a metric.
@@ -91,12 +92,19 @@ struct ExerciseResult {
   bool open_cases_only = false;
 
   std::vector<CaseOutcome> cases;
-  std::optional<size_t> failed_case;    // Index of the case that the findings come from.
+  std::vector<std::string> benchmark_cases;  // Those that only a real GPU runs.
+  std::optional<size_t> failed_case;         // Index of the case that the findings come from.
   std::vector<Finding> findings;        // That case's, or the warnings of all when none failed.
   std::vector<LaunchReport> launches;   // Of the failed case, or else of the scored one.
   std::vector<MetricResult> metrics;    // Only when passed.
+  std::vector<MetricResult> guards;     // The same. They have no weight.
+  std::string drill;                    // The exercise's, when passed.
   std::optional<OutputMap> output_map;  // After a wrong result.
 
+  // The first of each cause among the cases' notices.
+  [[nodiscard]] std::vector<Finding> notices() const;
+  // The metrics and the guards that are not met.
+  [[nodiscard]] std::vector<MetricResult> shortfalls() const;
   [[nodiscard]] bool full_marks() const { return status == Status::kPassed && score == 100; }
 };
 

@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "report/cause.h"
+#include "report/schedule.h"
 
 namespace grader {
 
@@ -51,6 +53,33 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+// The few accesses to one element that show how the order of warps mattered.
+struct Interleaving {
+  enum class Deed : uint8_t {
+    kReads,
+    kReadsUnwritten,
+    kWrites,
+    kOverwrites,  // What another thread wrote since this one read.
+    kWritesUnseen,
+    kUpdates,
+    kFailsToSwap,
+  };
+  struct Turn {
+    Actor actor;
+    Deed deed = Deed::kReads;
+    uint64_t bits = 0;  // What it found, if it changed nothing, or else what it left.
+
+    bool operator==(const Turn&) const = default;
+  };
+
+  Place place = Place();
+  bool holds_floats = false;
+  Dim3 grid, block;
+  std::vector<Turn> turns;
+
+  bool operator==(const Interleaving&) const = default;
+};
+
 // Each cause sets only the facts that apply to it. GCC 12 warns of uninitialised strings unless
 // the nested structs are constructed explicitly.
 struct Finding {
@@ -72,6 +101,10 @@ struct Finding {
   uint64_t amount = 0, limit = 0;
   double measured = 0, cap = 0;
   std::string quoted;  // The words of a test, an assertion, an exercise's author or a driver.
+
+  // Of a fault that the default schedule did not show.
+  Schedule schedule = Schedule();
+  Interleaving interleaving = Interleaving();
 
   bool operator==(const Finding&) const = default;
 };

@@ -104,6 +104,9 @@ struct LaunchReport {
   // The mean number of arithmetic instructions between a global load and the first use of its
   // value.
   double load_use_distance = 0;
+  // The lines whose atomic or volatile accesses, or tolerated races, let the order of warps matter.
+  uint32_t communicating_lines = 0;
+  Interleaving interleaving;  // Under any schedule but the default.
   // Filled in by callers that asked ptxas.
   std::optional<KernelResources> resources;
   std::optional<Occupancy> occupancy;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 namespace grader {
 namespace {
@@ -18,6 +19,12 @@ constexpr std::array kProfiles = {"modern"sv, "gt200"sv, "g80"sv};
 constexpr std::array kStatuses = {"passed"sv,     "failed"sv,  "compile-error"sv,
                                   "over-limit"sv, "missing"sv, "not-graded"sv};
 constexpr std::array kCaseKinds = {"small"sv, "large"sv, "scored"sv, "benchmark"sv};
+constexpr std::array kSchedules = {"default"sv, "interleaved"sv, "reversed"sv,
+                                   "stalled"sv, "delayed"sv,     "random"sv};
+
+bool is_numbered(Schedule::Kind kind) {
+  return kind == Schedule::Kind::kStalled || kind == Schedule::Kind::kRandom;
+}
 
 template <class Enum, size_t N>
 std::optional<Enum> find(const std::array<std::string_view, N>& names, std::string_view name) {
@@ -35,6 +42,23 @@ std::string_view name_of(Severity severity) {
 std::string_view name_of(Profile profile) { return kProfiles.at(static_cast<size_t>(profile)); }
 std::string_view name_of(Status status) { return kStatuses.at(static_cast<size_t>(status)); }
 std::string_view name_of(CaseKind kind) { return kCaseKinds.at(static_cast<size_t>(kind)); }
+
+std::string name_of(const Schedule& schedule) {
+  const std::string name(kSchedules.at(static_cast<size_t>(schedule.kind)));
+  return is_numbered(schedule.kind) ? name + ':' + std::to_string(schedule.number) : name;
+}
+
+std::optional<Schedule> schedule_named(std::string_view name) {
+  const size_t colon = name.find(':');
+  const auto kind = find<Schedule::Kind>(kSchedules, name.substr(0, colon));
+  if (!kind) return std::nullopt;
+  Schedule schedule{*kind};
+  if (colon == std::string_view::npos) return schedule;
+  const auto [end, error] = std::from_chars(name.begin() + colon + 1, name.end(), schedule.number);
+  const bool good =
+      is_numbered(*kind) && error == std::errc() && end == name.end() && schedule.number > 0;
+  return good ? std::optional(schedule) : std::nullopt;
+}
 
 std::optional<FindingKind> finding_kind_named(std::string_view name) {
   return find<FindingKind>(kFindingKinds, name);

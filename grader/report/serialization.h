@@ -24,9 +24,11 @@ namespace grader {
 GRADER_ENCODED_MEMBERS(SourceLine, file, line)
 GRADER_ENCODED_MEMBERS(Actor, block, thread, access, where)
 GRADER_ENCODED_MEMBERS(Place, variable, space, size, offset, element_bytes)
+GRADER_ENCODED_MEMBERS(Interleaving::Turn, actor, deed, bits)
+GRADER_ENCODED_MEMBERS(Interleaving, place, holds_floats, grid, block, turns)
 GRADER_ENCODED_MEMBERS(Finding, cause, kind, severity, where, other, grid, block, actor,
                        other_actor, place, use, destination, call, error, name, amount, limit,
-                       measured, cap, quoted)
+                       measured, cap, quoted, schedule, interleaving)
 GRADER_ENCODED_MEMBERS(WarpAccess, space, kind, variable, block, warp, lanes, bytes_per_lane,
                        offsets, cost, ideal_cost)
 GRADER_ENCODED_MEMBERS(LineReport, where, counts, worst_global, worst_shared, divergent_branch,
@@ -35,8 +37,9 @@ GRADER_ENCODED_MEMBERS(WarpTimeline, warp, steps)
 GRADER_ENCODED_MEMBERS(Occupancy, resident_blocks, resident_warps, max_warps, limited_by)
 GRADER_ENCODED_MEMBERS(LaunchReport, kernel, grid, block, end, counts, lines, findings, timelines,
                        printed, shared_bytes, divergent_warps, busiest_warp_instructions,
-                       busiest_block_instructions, depth, load_use_distance, resources, occupancy)
-GRADER_ENCODED_MEMBERS(CaseOutcome, name, kind, hidden, status, findings, measures)
+                       busiest_block_instructions, depth, load_use_distance, communicating_lines,
+                       interleaving, resources, occupancy)
+GRADER_ENCODED_MEMBERS(CaseOutcome, name, kind, hidden, status, findings, measures, notices)
 GRADER_ENCODED_MEMBERS(OutputMap, buffer, rows, columns, cell_rows, cell_columns, cells)
 GRADER_ENCODED_MEMBERS(CaseRun, outcome, launches, output_map, host_printed)
 

@@ -147,6 +147,8 @@ inline Copy row_copy(void* to, size_t to_pitch, const void* from, size_t from_pi
 // The address and size of a __device__ or __constant__ variable.
 Answer find_symbol(const Call& call, const void* symbol);
 
+HostBlock host_block_at(uint64_t address);
+
 // Kernels reach registered host memory through a mirror.
 uint64_t mirror_address(const Call& call, uint64_t host_address);
 // Makes the mirrors and their memory equal before the request, and again after it.

@@ -7,8 +7,10 @@
 namespace grader::runtime {
 namespace {
 
-cudaError_t perform(const Call& call, const Copy& copy) {
+cudaError_t perform(const Call& call, Copy copy) {
   const Lock lock(library_mutex());
+  copy.target_block = host_block_at(copy.to.address);
+  copy.source_block = host_block_at(copy.from.address);
   const Answer answer = ask(call, Op::kCopy, copy);
   const auto transfer = static_cast<Transfer>(answer.first);
   if (answer.status != cudaSuccess || transfer == Transfer::kNothing) return answer.status;

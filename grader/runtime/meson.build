@@ -13,6 +13,7 @@ if nvcc.found()
     'copies.cpp',
     'driver/main.cpp',
     'graphs.cpp',
+    'host_memory.cpp',
     'kernels.cpp',
     'memory.cpp',
     'properties.cpp',

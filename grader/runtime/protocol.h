@@ -150,11 +150,20 @@ enum class Direction : uint32_t {
   kInferred,
 };
 
+// The part of the program's own memory that an address lies in.
+struct HostBlock {
+  enum class Kind : uint64_t { kUnknown, kHeap, kFreed, kFrame, kEndedFrame, kStatic };
+  Kind kind;
+  uint64_t begin, end;
+  uint64_t instruction;  // Where a frame's function has got to.
+};
+
 struct Copy {
   Pitched to, from;
   Extent extent;
   Direction direction;
   uint32_t asynchronous;
+  HostBlock target_block, source_block;
 };
 
 // What is left of a copy for the program to do.

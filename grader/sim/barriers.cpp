@@ -51,7 +51,8 @@ void announce_phase_end(Execution& execution, const ThreadBlock& block, const Ba
   for (Observer* observer : execution.observers.of_accesses) {
     observer->on_phase_end(block, number_of(block, barrier));
     for_each_lane(barrier.waiting_warps, [&](int index) {
-      observer->on_departure(block.warps[index], number_of(block, barrier));
+      observer->on_departure(block.warps[index], block.warps[index].live,
+                             number_of(block, barrier));
     });
   }
 }
@@ -119,7 +120,7 @@ void arrive_at_barrier(Execution& execution) {
     barrier->waiting_warps |= 1U << warp.index;
   } else {
     for (Observer* observer : execution.observers.of_accesses) {
-      observer->on_arrival(warp, number_of(block, *barrier));
+      observer->on_arrival(warp, warp.live, number_of(block, *barrier));
     }
     resume(warp, *barrier);
   }

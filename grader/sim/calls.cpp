@@ -5,6 +5,7 @@
 
 #include "sim/addresses.h"
 #include "sim/ops/ops.h"
+#include "sim/partly_written.h"
 #include "sim/paths.h"
 #include "sim/unwritten.h"
 
@@ -70,6 +71,10 @@ void open_local_memory(Execution& execution, Frame& frame) {
             frame_address(frame.depth));
 }
 
+uint64_t alloca_address(const Frame& frame) {
+  return frame_address(frame.depth) + LocalArrays::kAllocaShift;
+}
+
 uint32_t& stack_top(Frame& frame, int lane) {
   frame.stack_tops.resize(kLanes, frame.function->used_local_bytes);
   return frame.stack_tops[lane];
@@ -84,7 +89,11 @@ void leave_frame(Execution& execution, Frame& frame, LaneMask lanes) {
 void pass_word(Execution& execution, Slot from, Frame& to_frame, Slot to, LaneMask lanes) {
   copy_lanes(&to_frame.registers[to], execution.files.at<std::byte>(from), Width::k32, lanes);
   if (!execution.warp->holds_unwritten) return;
-  set_unwritten(*execution.warp, to_frame, to, lanes, unwritten_in(*execution.frame, from));
+  const Unwritten word = unwritten_in(*execution.frame, from);
+  set_unwritten(*execution.warp, to_frame, to, lanes, word);
+  if ((word.partly & lanes) == 0) return;
+  set_partly_written(*execution.warp, to_frame, to, word.partly & lanes,
+                     execution.frame->unset_bits.at(from), word.origin);
 }
 
 }  // namespace
@@ -181,21 +190,21 @@ void ops::stack_allocate(Execution& execution, const Op& op) {
     clear_stack(execution.warp->local, frame.local_start + start, frame.local_start + end,
                 lane_bit(lane));
     stack_top(frame, lane) = end;
-    execution.set_output(op, 0, lane, frame_address(frame.depth) + start);
+    execution.set_output(op, 0, lane, alloca_address(frame) + start);
   });
 }
 
 void ops::stack_save(Execution& execution, const Op& op) {
   Frame& frame = *execution.frame;
   for_each_lane(execution.lanes, [&](int lane) {
-    execution.set_output(op, 0, lane, frame_address(frame.depth) + stack_top(frame, lane));
+    execution.set_output(op, 0, lane, alloca_address(frame) + stack_top(frame, lane));
   });
 }
 
 void ops::stack_restore(Execution& execution, const Op& op) {
   Frame& frame = *execution.frame;
   for_each_lane(execution.lanes, [&](int lane) {
-    const uint64_t top = (execution.input(op, 0, lane) & UINT32_MAX) - frame_address(frame.depth);
+    const uint64_t top = (execution.input(op, 0, lane) & UINT32_MAX) - alloca_address(frame);
     if (top < frame.function->used_local_bytes || top > stack_top(frame, lane)) {
       execution.stop(LaunchEnd::kIllegalAddress, op, lane, {Cause::kBadStackPointer});
     }

@@ -19,6 +19,7 @@
 #include "ptx/opcode.h"
 #include "report/finding.h"
 #include "sim/lanes.h"
+#include "sim/local_arrays.h"
 
 namespace grader::sim {
 
@@ -79,8 +80,14 @@ struct MemoryOp {
   bool is_volatile = false;
   bool is_strong = false;  // Atomic, or with an ordering of its own.
   bool releases = false;
-  bool block_scope = false;
-  bool polls = false;        // A volatile load that decides whether it runs again.
+  bool block_scope = false, system_scope = false;
+  bool polls = false;     // A volatile load that decides whether it runs again, or the thread ends.
+  bool may_spin = false;  // One that decides whether it runs again, or whose caller may.
+  bool rewrites = false;  // A volatile store of what was computed from a load of its address.
+  bool tests_mark =
+      false;              // A plain load that a branch compares with what is alike in all threads.
+  bool marks = false;     // A plain store that such a branch guards.
+  bool compares = false;  // A compare-and-swap.
   bool accumulates = false;  // An atomic that adds, as against one that compares or replaces.
   bool replaces = false;     // An atomic exchange.
   bool counted = true;       // Not a library's own table or scratch, nor a kernel's parameter.
@@ -98,6 +105,8 @@ struct MemoryOp {
   std::vector<IssuedAccess> issued;
 
   [[nodiscard]] uint32_t bytes() const { return element_bytes * elements; }
+  // Warps can talk through it while they run. An mbarrier, which is not counted, only orders them.
+  [[nodiscard]] bool communicates() const { return (is_strong || is_volatile) && counted; }
 };
 
 enum class Flow : uint8_t {
@@ -122,8 +131,8 @@ enum class Spread : uint8_t {
   kSelect,
   kAnd,
   kOr,
-  kNever,   // It clears a bit field that is about to be set; the rest of the word may be unused.
-  kMemory,  // Its handler knows.
+  kClearsField,  // Of a word whose other bit fields may be unused, and stay as they are.
+  kMemory,       // Its handler knows.
 };
 
 // What becomes of the result of an atomic or a call.
@@ -136,11 +145,9 @@ struct SourceInstruction {
   uint32_t position = 0;  // Equal for instructions of one file, line, column and chain of inlining.
   bool has_line = false;  // The compiler gives none to code that it merged from several lines.
   bool high_or_saturating = false;
-  bool read_only = false;       // A load through the read-only cache.
-  bool aligned = false;         // A barrier that all threads must reach by this one instruction.
-  bool compares_order = false;  // Less or greater, as against equal or a class of number.
+  bool read_only = false;  // A load through the read-only cache.
+  bool aligned = false;    // A barrier that all threads must reach by this one instruction.
   bool calls_pointer = false;
-  bool calls_maths_helper = false;
 };
 
 // An instruction becomes one or more steps, each with explicit inputs and outputs.
@@ -166,8 +173,9 @@ struct Step {
   std::optional<MemoryOp> async_store;  // The second half of a cp.async.
   std::shared_ptr<const isa::MatrixTransfer> matrix;
   isa::TextureFetch texture;
-  std::vector<MemoryOp> texel_reads;  // Of 1, 2, 4, 8 and 16 bytes: the texture decides.
-  std::string missing;                // The instruction or function that the simulator lacks.
+  // Of 1, 2, 4, 8 and 16 bytes, for an access whose size is known only as it runs.
+  std::vector<MemoryOp> by_size;
+  std::string missing;  // The instruction or function that the simulator lacks.
 };
 
 struct Op {
@@ -210,6 +218,7 @@ struct Function {
   std::vector<Value> parameters, results;  // Of a device function: one register for each word.
   Value local_base;                        // Holds the frame's address in local memory.
   uint32_t used_local_bytes = 0, local_bytes = 0;  // The second is rounded up.
+  LocalArrays local_arrays;
   std::vector<BasicBlock> blocks;
   // Where ptxas would pack each of its own shared variables, by the variable's number.
   std::map<uint64_t, uint64_t> packed_shared;

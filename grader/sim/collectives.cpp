@@ -16,9 +16,40 @@ const uint32_t* member_masks(Execution& execution, const Path& path) {
   return execution.files.at<uint32_t>(op.input(op.step->inputs.size() - 1));
 }
 
-// A lane that leaves itself out of the mask takes part all the same.
+// A lane that leaves itself out of the mask has been reported, and goes on alone.
 LaneMask members_of(const Execution& execution, const uint32_t* masks, int lane) {
-  return (masks[lane] | lane_bit(lane)) & execution.warp->live;
+  return has_lane(masks[lane], lane) ? masks[lane] & execution.warp->live : lane_bit(lane);
+}
+
+void check_masks(Execution& execution, const Step& step, const uint32_t* masks) {
+  const LaneMask lanes = execution.lanes, usual = masks[first_lane(lanes)];
+  LaneMask others = 0;
+  for (int lane = 0; lane < kLanes; ++lane)
+    others |= kLaneBits[lane] & -static_cast<LaneMask>(masks[lane] != usual);
+  if (((others | ~usual) & lanes) == 0) return;
+
+  const Site site = execution.site_of(step);
+  const auto report = [&](Cause cause, int lane, int other) {
+    if (!execution.findings.is_new(FindingKind::kBarrierDivergence, site)) return;
+    execution.findings.add(site, kNoSite,
+                           {.cause = cause,
+                            .actor = execution.thread(lane),
+                            .other_actor = execution.thread(other),
+                            .amount = static_cast<uint64_t>(other),
+                            .limit = masks[lane]});
+  };
+  for_each_lane(lanes, [&](int lane) {
+    if (!has_lane(masks[lane], lane)) report(Cause::kLaneOutsideMask, lane, lane);
+  });
+  for (LaneMask left = lanes; left != 0;) {
+    const int lane = first_lane(left);
+    const LaneMask members = members_of(execution, masks, lane);
+    const LaneMask agreeing = lanes_where(
+        members & lanes, [&](int other) { return members_of(execution, masks, other) == members; });
+    if (agreeing != (members & lanes))
+      report(Cause::kMasksDisagree, lane, first_lane(members & lanes & ~agreeing));
+    left &= ~agreeing;
+  }
 }
 
 void read_row(const std::byte* row, Width width, LaneMask lanes, uint64_t* values) {
@@ -91,7 +122,7 @@ void exchange(Execution& execution, std::span<const Path> paths, LaneMask member
 void perform(Execution& execution, std::span<const Path> paths, LaneMask members,
              const Step& step) {
   if (step.collective.exchange != nullptr) exchange(execution, paths, members, step);
-  if (step.mode == kOrdersNothing) return;
+  if (step.mode != kOrdersMemory) return;
   for (Observer* observer : execution.observers.of_accesses) {
     observer->on_warp_sync(*execution.warp, members);
   }
@@ -104,6 +135,7 @@ bool try_collective(Execution& execution, const BasicBlock& block) {
                   static_cast<uint32_t>(&block - execution.frame->function->blocks.data()),
                   execution.lanes};
   const uint32_t* masks = member_masks(execution, path);
+  check_masks(execution, *block.ending.step, masks);
   for (LaneMask left = path.lanes; left != 0;) {
     const LaneMask members = members_of(execution, masks, first_lane(left));
     if ((members & ~path.lanes) != 0) return false;
@@ -123,17 +155,23 @@ bool complete_a_collective(Execution& execution) {
     const Path path = warp.paths[index];
     if (path.state != Path::State::kAtCollective) continue;
     const Step& step = *ending_of(path).step;
-    LaneMask waiting = 0;
+    // Lanes meet only at the same kind of collective, and with the same mask.
+    PerLane<LaneMask> awaited{};
     for (const Path& other : warp.paths) {
-      const bool alike = other.state == Path::State::kAtCollective &&
-                         ending_of(other).step->collective.exchange == step.collective.exchange;
-      waiting |= alike ? other.lanes : 0;
+      if (other.state != Path::State::kAtCollective ||
+          ending_of(other).step->collective.exchange != step.collective.exchange) {
+        continue;
+      }
+      const uint32_t* masks = member_masks(execution, other);
+      for_each_lane(other.lanes,
+                    [&](int lane) { awaited[lane] = members_of(execution, masks, lane); });
     }
-    const uint32_t* masks = member_masks(execution, path);
-    const LaneMask complete = lanes_where(
-        path.lanes, [&](int lane) { return (members_of(execution, masks, lane) & ~waiting) == 0; });
+    const LaneMask complete = lanes_where(path.lanes, [&](int lane) {
+      const LaneMask wanted = awaited[lane];
+      return lanes_where(wanted, [&](int other) { return awaited[other] == wanted; }) == wanted;
+    });
     if (complete == 0) continue;
-    const LaneMask members = members_of(execution, masks, first_lane(complete));
+    const LaneMask members = awaited[first_lane(complete)];
     perform(execution, warp.paths, members, step);
     for (size_t other = warp.paths.size(); other-- > 0;) {
       const Path member = warp.paths[other];

@@ -5,8 +5,9 @@
 
 namespace grader::sim {
 
-// Set in a collective step's mode when it only gathers lanes and orders no memory.
-constexpr uint32_t kOrdersNothing = 1;
+// Set in the mode of a collective step that is also a memory barrier for its lanes, as __syncwarp
+// is. Shuffles and votes are not.
+constexpr uint32_t kOrdersMemory = 1;
 
 // The running lanes have reached the collective that ends `block`. True if it is done and they can
 // go on; otherwise they must wait.

@@ -2,9 +2,11 @@
 // reach.
 #pragma once
 
+#include "sim/held_stores.h"
 #include "sim/launch_findings.h"
 #include "sim/loaded_module.h"
 #include "sim/observer.h"
+#include "sim/turns.h"
 
 namespace grader::sim {
 
@@ -50,6 +52,8 @@ struct Execution {
   LaunchFindings& findings;
   std::string& printed;
   Limits limits;
+  Turns turns;
+  HeldStores held;  // Under the delayed schedule.
   std::vector<AccessCache> access_caches = std::vector<AccessCache>(kernel.memory_ops);
   std::vector<BlockRuns> block_runs = std::vector<BlockRuns>(kernel.basic_blocks);
   std::vector<std::unique_ptr<ThreadBlock>> blocks;  // By slot.

@@ -33,6 +33,9 @@ struct Kernel {
   std::vector<const Function*> by_address;                 // Null for those that it cannot reach.
   std::vector<SourceLine> sites{1};
   uint32_t memory_ops = 0, basic_blocks = 0;
+  bool has_compare_and_swap = false;
+  // It has a fence, or a barrier that leaves out some lanes of a warp or warps of a block.
+  bool synchronises_in_part = false;
 
   [[nodiscard]] const Function& entry() const { return *functions.front(); }
   [[nodiscard]] const Function* function_at(uint64_t address) const {

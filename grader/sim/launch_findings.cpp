@@ -6,10 +6,10 @@
 
 namespace grader::sim {
 
-bool LaunchFindings::is_new(FindingKind kind, Site site, Site other) {
+bool LaunchFindings::is_new(FindingKind kind, Site site, Site other, Severity severity) {
   constexpr size_t kMostFindings = 40;
   return seen_.size() < kMostFindings &&
-         seen_.emplace(kind, std::min(site, other), std::max(site, other)).second;
+         seen_.emplace(kind, severity, std::min(site, other), std::max(site, other)).second;
 }
 
 void LaunchFindings::add(Site site, Site other, Finding finding) {

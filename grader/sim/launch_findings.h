@@ -19,7 +19,8 @@ class LaunchFindings {
   LaunchFindings(const Kernel& kernel, LaunchReport& report) : kernel_(kernel), report_(report) {}
 
   // False once this has been reported, so that its facts need not be gathered again.
-  bool is_new(FindingKind kind, Site site, Site other = kNoSite);
+  bool is_new(FindingKind kind, Site site, Site other = kNoSite,
+              Severity severity = Severity::kError);
   // These add the lines and the launch's sizes.
   void add(Site site, Site other, Finding finding);
   [[noreturn]] void stop(LaunchEnd end, Site site, Site other, Finding finding);
@@ -31,7 +32,7 @@ class LaunchFindings {
  private:
   const Kernel& kernel_;
   LaunchReport& report_;
-  std::set<std::tuple<FindingKind, Site, Site>> seen_;
+  std::set<std::tuple<FindingKind, Severity, Site, Site>> seen_;
 };
 
 }  // namespace grader::sim

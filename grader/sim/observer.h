@@ -30,6 +30,18 @@ struct Access {
   }
 };
 
+// One lane's atomic or volatile access.
+struct Exchange {
+  const Warp* warp = nullptr;
+  int lane = 0;
+  const Step* step = nullptr;
+  Site site = kNoSite;
+  const Region* region = nullptr;
+  uint64_t offset = 0;
+  Interleaving::Deed deed = Interleaving::Deed::kReads;
+  uint64_t bits = 0;
+};
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -45,6 +57,7 @@ class Observer {
   virtual void on_access_series(const Access& first) {
     first.for_each_in_series([this](const Access& access) { on_access(access); });
   }
+  virtual void on_exchange(const Exchange& /*exchange*/) {}
   virtual void on_patterns_expiring() {}
 
   virtual void on_block_start(const ThreadBlock& /*block*/) {}
@@ -57,14 +70,14 @@ class Observer {
 
   // What the `warps` did before is ordered before what any of them does next.
   virtual void on_barrier(const ThreadBlock& /*block*/, Site /*site*/, uint32_t /*warps*/) {}
-  // For a barrier whose arrivals need not wait, named by its number or its shared address: what a
-  // warp did before it arrived is ordered before what one does after departing, once the phase
+  // For a barrier whose arrivals need not wait, named by its number or its shared address: what
+  // lanes did before they arrived is ordered before what any do after departing, once the phase
   // ends.
-  virtual void on_arrival(const Warp& /*warp*/, uint64_t /*barrier*/) {}
+  virtual void on_arrival(const Warp& /*warp*/, LaneMask /*lanes*/, uint64_t /*barrier*/) {}
   virtual void on_phase_end(const ThreadBlock& /*block*/, uint64_t /*barrier*/) {}
-  virtual void on_departure(const Warp& /*warp*/, uint64_t /*barrier*/) {}
+  virtual void on_departure(const Warp& /*warp*/, LaneMask /*lanes*/, uint64_t /*barrier*/) {}
   virtual void on_warp_sync(const Warp& /*warp*/, LaneMask /*lanes*/) {}
-  virtual void on_fence(const Warp& /*warp*/, bool /*block_scope*/) {}
+  virtual void on_fence(const Warp& /*warp*/, LaneMask /*lanes*/, bool /*block_scope*/) {}
 };
 
 // Each event goes only to those that ask for it.
@@ -74,7 +87,8 @@ struct Observers {
   std::vector<Observer*> of_requests;
   std::vector<Observer*> of_atomics;   // Only those requests.
   std::vector<Observer*> of_accesses;  // And the fences, phases and warp syncs that order them.
-  bool need_program_order = false;     // So no series is announced ahead of the loads between.
+  std::vector<Observer*> of_exchanges;
+  bool need_program_order = false;  // So no series is announced ahead of the loads between.
 };
 
 }  // namespace grader::sim

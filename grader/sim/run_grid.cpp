@@ -1,13 +1,13 @@
-// The one fixed, fair schedule. Blocks run one after another until a warp waits for another or
-// comes back to a work counter; then more become resident, and the warp that has done least goes
-// on.
+// Starts a grid's blocks in order, and chooses the warp that runs next.
 #include <algorithm>
 #include <queue>
+#include <utility>
 
 #include "sim/addresses.h"
 #include "sim/barriers.h"
 #include "sim/busiest_loop.h"
 #include "sim/calls.h"
+#include "sim/ops/async_copy.h"
 #include "sim/run_warp.h"
 
 namespace grader::sim {
@@ -45,7 +45,9 @@ class Scheduler {
     }
   }
 
-  void run() {
+  // Blocks run one after another until a warp waits for another or comes back to a work counter;
+  // then more become resident, and the warp that has done least goes on.
+  void run_fairly() {
     while (true) {
       const bool all_wait = idle_polls_ > 2 * parked_.size();
       const uint64_t room = all_wait
@@ -56,14 +58,31 @@ class Scheduler {
       } else if (parked_.empty()) {
         return;
       } else {
-        Warp& warp = *parked_.top().warp;
-        now_ = parked_.top().clock;
-        parked_.pop();
-        if (idle_polls_ > kPatience * (parked_.size() + kPatience)) report_endless_wait(warp);
-        --parked_in_[warp.block->slot];
+        now_ = parked_.top().rank;
+        Warp& warp = take_parked();
         warp.block->ready_warps |= 1U << warp.index;
         run_ready_warps(*warp.block);
       }
+    }
+  }
+
+  // As many blocks are resident as the GPU could hold, and Turns ranks their warps.
+  void run_by_rank() {
+    while (true) {
+      while (next_block_ < execution_.launch.grid.volume() &&
+             resident_ < execution_.limits.resident_blocks) {
+        park_ready_warps(admit());
+      }
+      if (parked_.empty()) break;
+      // A loop that is not recognised as waiting may be waiting all the same.
+      if (long_turns_ + idle_polls_ > 2 * parked_.size() + 2) {
+        if (execution_.held.show_all()) idle_polls_ = 0;
+        long_turns_ = 0;
+      }
+      Warp& warp = take_parked();
+      run_one(warp);
+      park_ready_warps(*warp.block);
+      end_if_done(*warp.block);
     }
   }
 
@@ -71,10 +90,10 @@ class Scheduler {
   static constexpr uint64_t kWorkspaceBytes = 256;
 
   struct Parked {
-    uint64_t clock, order;
+    uint64_t rank, order;
     Warp* warp;
     bool operator<(const Parked& other) const {
-      return std::tie(clock, order) > std::tie(other.clock, other.order);
+      return std::tie(rank, order) > std::tie(other.rank, other.order);
     }
   };
 
@@ -129,13 +148,14 @@ class Scheduler {
     warp.block = &block;
     warp.index = index;
     warp.live = kAllLanes >> (kLanes - std::min<uint32_t>(kLanes, threads_ - index * kLanes));
-    warp.holds_unwritten = warp.gave_way = false;
+    warp.holds_unwritten = warp.gave_way = warp.has_stalled = false;
     warp.instructions = warp.arithmetic = warp.counter_draws = 0;
     warp.waited = now_;
     warp.recent_polls = {};
     warp.last_branch = nullptr;
     warp.bypassing = 0;
     warp.async_copies.clear();
+    if (kernel_.has_compare_and_swap) warp.narrow_addresses = {};
   }
 
   void run_ready_warps(ThreadBlock& block) {
@@ -144,6 +164,29 @@ class Scheduler {
       block.ready_warps &= block.ready_warps - 1;
       run_one(warp);
     }
+    end_if_done(block);
+  }
+
+  void park(Warp& warp, uint64_t rank) {
+    parked_.push({rank, parkings_++, &warp});
+    ++parked_in_[warp.block->slot];
+  }
+
+  void park_ready_warps(ThreadBlock& block) {
+    for_each_lane(std::exchange(block.ready_warps, 0), [&](int index) {
+      park(block.warps[index], execution_.turns.rank_of_ready(block.warps[index]));
+    });
+  }
+
+  Warp& take_parked() {
+    Warp& warp = *parked_.top().warp;
+    parked_.pop();
+    if (idle_polls_ > kPatience * (parked_.size() + kPatience)) report_endless_wait(warp);
+    --parked_in_[warp.block->slot];
+    return warp;
+  }
+
+  void end_if_done(ThreadBlock& block) {
     if (block.live_warps != 0) {
       if (parked_in_[block.slot] == 0) report_stuck_barrier(execution_, block);
       return;
@@ -166,16 +209,18 @@ class Scheduler {
     execution_.instructions += warp.instructions - instructions;
     if (execution_.changes != changes || stop == WarpStop::kGivingWay) idle_polls_ = 0;
     if (stop == WarpStop::kEnded) {
+      if (!warp.bulk_stores.empty()) ops::end_bulk_stores(execution_);
       block.live_warps &= ~(1U << warp.index);
       if (block.ready_warps == 0 && block.live_warps != 0)
         release_complete_barriers(execution_, block);
     } else if (stop == WarpStop::kAtBarrier) {
       arrive_at_barrier(execution_);
+    } else if (stop == WarpStop::kInterrupted) {
+      park(warp, execution_.turns.rank_of_interrupted());
     } else {
-      idle_polls_ += stop == WarpStop::kPolling ? 1 : 0;
+      ++(stop == WarpStop::kPolling ? idle_polls_ : long_turns_);
       warp.waited += stop == WarpStop::kPolling ? kPollDelay : 0;
-      parked_.push({warp.clock(), parkings_++, &warp});
-      ++parked_in_[block.slot];
+      park(warp, execution_.turns.are_fair() ? warp.clock() : Turns::kLast);
     }
     check_limits(warp);
   }
@@ -209,14 +254,17 @@ class Scheduler {
   std::vector<ThreadBlock*> spare_;
   std::vector<uint32_t> parked_in_;  // By slot.
   std::priority_queue<Parked> parked_;
-  uint64_t next_block_ = 0, resident_ = 0, parkings_ = 0, idle_polls_ = 0, now_ = 0;
+  uint64_t next_block_ = 0, resident_ = 0, parkings_ = 0, now_ = 0;
+  uint64_t idle_polls_ = 0, long_turns_ = 0;
 };
 
 }  // namespace
 
 void run_grid(Execution& execution) {
   load_arguments(execution);
-  Scheduler(execution).run();
+  if (execution.turns.are_fair()) return Scheduler(execution).run_fairly();
+  Scheduler(execution).run_by_rank();
+  execution.held.show_all();
 }
 
 }  // namespace grader::sim

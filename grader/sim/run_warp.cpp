@@ -13,11 +13,11 @@ namespace grader::sim {
 namespace {
 
 // Instructions after which a warp gives way, so that no loop keeps the others from running.
-constexpr uint64_t kTurn = 1 << 20;
+constexpr uint64_t kTurn = 1 << 20, kUnfairTurn = 1 << 14;
 
 constexpr uint64_t kObservedInstructions = 1 << 15;
 
-enum class PathStop : uint8_t { kLeft, kPolling, kGivingWay };
+enum class PathStop : uint8_t { kLeft, kPolling, kGivingWay, kInterrupted };
 
 inline void execute(Execution& execution, const Op& op) {
   if (op.run != nullptr) {
@@ -44,6 +44,15 @@ void execute_keeping_idle_lanes(Execution& execution, const Op& op) {
   }
 }
 
+inline void execute_with_care(Execution& execution, const Op& op, const Warp& warp, bool diverged) {
+  if (warp.holds_unwritten) spread_unwritten(execution, op);
+  if (diverged && op.keeps_idle_lanes) {
+    execute_keeping_idle_lanes(execution, op);
+  } else {
+    execute(execution, op);
+  }
+}
+
 inline void execute_block(Execution& execution, const BasicBlock& block, const Warp& warp) {
   const bool diverged = execution.lanes != warp.live;
   const Op* op = block.ops.data();
@@ -51,14 +60,33 @@ inline void execute_block(Execution& execution, const BasicBlock& block, const W
   if (!diverged) {
     for (; op != end && !warp.holds_unwritten; ++op) execute(execution, *op);
   }
-  for (; op != end; ++op) {
-    if (warp.holds_unwritten) spread_unwritten(execution, *op);
-    if (diverged && op->keeps_idle_lanes) {
-      execute_keeping_idle_lanes(execution, *op);
-    } else {
-      execute(execution, *op);
+  for (; op != end; ++op) execute_with_care(execution, *op, warp, diverged);
+}
+
+// False when the schedule interrupts it. The path is then left to go on before the warp's others,
+// with which it shares its temporary registers.
+bool execute_in_turns(Execution& execution, Warp& warp, Path path, bool may_interrupt) {
+  const std::vector<Op>& ops = path.frame->function->blocks[path.block].ops;
+  while (path.op < ops.size()) {
+    const Op& op = ops[path.op++];
+    execution.held.show_what_is_needed(execution, op);
+    execute_with_care(execution, op, warp, path.lanes != warp.live);
+    if (op.step->memory && may_interrupt && !execution.polled &&
+        execution.turns.interrupt_after(warp, *op.step->memory, execution.site_of(*op.step))) {
+      warp.paths.push_back(path);
+      return false;
     }
   }
+  return true;
+}
+
+// Lanes of one warp may drift apart wherever nothing makes them meet.
+bool drifts_apart(Execution& execution, Warp& warp, const BasicBlock& block, uint32_t at) {
+  const LaneMask leading = execution.turns.lanes_to_lead(block, execution.lanes);
+  if (leading == 0) return false;
+  warp.paths.push_back({execution.frame, at, execution.lanes & ~leading});
+  warp.paths.push_back({execution.frame, at, leading});
+  return true;
 }
 
 void announce_divergence(Execution& execution, const Step& step, LaneMask taken) {
@@ -74,6 +102,7 @@ void diverge(Execution& execution, const BasicBlock& block, LaneMask taken) {
   expect_at(warp, execution.frame, block.reconverges_at, execution.lanes);
   warp.paths.push_back({execution.frame, block.taken, taken});
   warp.paths.push_back({execution.frame, block.next, execution.lanes & ~taken});
+  if (execution.turns.reverse_lanes()) std::swap(warp.paths.back(), warp.paths.end()[-2]);
 }
 
 void follow_switch(Execution& execution, const BasicBlock& block) {
@@ -148,7 +177,9 @@ bool gives_way(const Execution& execution, Warp& warp, const BasicBlock& block) 
   return warp.gave_way;
 }
 
-PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t turn_end) {
+template <bool kFair>
+PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t turn_end,
+                  bool may_interrupt) {
   execution.enter(*path.frame);
   execution.lanes = path.lanes;
   const BasicBlock* const blocks = path.frame->function->blocks.data();
@@ -159,15 +190,21 @@ PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t t
 
   const uint64_t observed_until = warp.block->index == 0 ? kObservedInstructions : 0;
   uint32_t at = path.block;
+  if (!kFair && path.op != 0) {
+    ++execution.patterns.tick;
+    if (!execute_in_turns(execution, warp, path, may_interrupt)) return PathStop::kInterrupted;
+    at = follow(execution, warp, blocks[at], at);
+  }
   while (at != join_at && at != kNoBlock) {
     const BasicBlock& block = blocks[at];
     if (execution.polled || warp.instructions > turn_end ||
-        (block.gives_way && gives_way(execution, warp, block))) {
+        (kFair && block.gives_way && gives_way(execution, warp, block))) {
       const bool polled = std::exchange(execution.polled, false);
       warp.paths.insert(polled ? warp.paths.begin() : warp.paths.end(),
                         {path.frame, at, path.lanes});
       return polled ? PathStop::kPolling : PathStop::kGivingWay;
     }
+    if (!kFair && drifts_apart(execution, warp, block, at)) return PathStop::kLeft;
     if (warp.instructions < observed_until) [[unlikely]] {
       for (Observer* observer : execution.observers.of_code) {
         observer->on_code(warp, *path.frame, block, path.lanes);
@@ -178,7 +215,11 @@ PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t t
     runs[at].lanes += lane_count;
     warp.instructions += block.instructions;
     warp.arithmetic += block.arithmetic;
-    execute_block(execution, block, warp);
+    if constexpr (kFair) {
+      execute_block(execution, block, warp);
+    } else if (!execute_in_turns(execution, warp, {path.frame, at, path.lanes}, may_interrupt)) {
+      return PathStop::kInterrupted;
+    }
     at = follow(execution, warp, block, at);
   }
   if (at != kNoBlock) arrive(warp, *join, path.lanes);
@@ -200,8 +241,9 @@ bool take_ready_path(Warp& warp, Path& taken) {
 WarpStop run_warp(Execution& execution, Warp& warp) {
   execution.enter(warp);
   execution.polled = false;
+  const bool fair = execution.turns.are_fair();
   const uint64_t allowed = execution.limits.instructions - execution.instructions;
-  const uint64_t turn_end = warp.instructions + std::min(kTurn, allowed);
+  const uint64_t turn_end = warp.instructions + std::min(fair ? kTurn : kUnfairTurn, allowed);
   uint64_t changes_at_poll = UINT64_MAX;
   size_t idle_polls = 0;
   for (Path path; warp.live != 0;) {
@@ -216,7 +258,9 @@ WarpStop run_warp(Execution& execution, Warp& warp) {
       }
       return WarpStop::kAtBarrier;
     }
-    const PathStop stop = run_path(execution, warp, path, turn_end);
+    const PathStop stop = fair ? run_path<true>(execution, warp, path, turn_end, false)
+                               : run_path<false>(execution, warp, path, turn_end, idle_polls == 0);
+    if (stop == PathStop::kInterrupted) return WarpStop::kInterrupted;
     if (stop == PathStop::kGivingWay) return WarpStop::kGivingWay;
     if (stop != PathStop::kPolling) continue;
     // What these lanes wait for may be up to other lanes of the same warp.

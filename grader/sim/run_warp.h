@@ -8,8 +8,9 @@ namespace grader::sim {
 enum class WarpStop : uint8_t {
   kEnded,
   kAtBarrier,
-  kPolling,    // It waits for another warp to change memory.
-  kGivingWay,  // Warps that have done less should have their turn first.
+  kPolling,      // It waits for another warp to change memory.
+  kGivingWay,    // Warps that have done less should have their turn first.
+  kInterrupted,  // By a schedule other than the default.
 };
 
 WarpStop run_warp(Execution& execution, Warp& warp);

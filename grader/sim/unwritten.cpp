@@ -1,5 +1,7 @@
 #include "sim/unwritten.h"
 
+#include "sim/partly_written.h"
+
 namespace grader::sim {
 namespace {
 
@@ -41,29 +43,8 @@ void spread_across_lanes(Execution& execution, const Op& op) {
   }
 }
 
-}  // namespace
-
-Unwritten unwritten_in(const Frame& frame, Slot slot) {
-  if (frame.unwritten.empty() || slot > isa::kSlotOffsetMask) return {};
-  return frame.unwritten[row_of(*frame.function, slot)];
-}
-
-void set_unwritten(Warp& warp, Frame& frame, Slot slot, LaneMask lanes, const Unwritten& value) {
-  const bool any = (value.lanes & lanes) != 0;
-  if (frame.unwritten.empty()) {
-    if (!any) return;
-    frame.unwritten.resize(row_of(*frame.function, frame.function->frame_bytes));
-    warp.holds_unwritten = true;
-  }
-  Unwritten& row = frame.unwritten[row_of(*frame.function, slot)];
-  row.lanes = (row.lanes & ~lanes) | (value.lanes & lanes);
-  if (any) row.origin = value.origin;
-}
-
-void spread_unwritten(Execution& execution, const Op& op) {
+void spread_whole_values(Execution& execution, const Op& op) {
   const Step& step = *op.step;
-  if (execution.frame->unwritten.empty() || step.spread == Spread::kMemory) return;
-  if (step.reach != nullptr) return spread_across_lanes(execution, op);
   Unwritten result;
   LaneMask in_all = kAllLanes;
   for (size_t input = 0; input < step.inputs.size(); ++input) {
@@ -76,7 +57,7 @@ void spread_unwritten(Execution& execution, const Op& op) {
     result.lanes |= deciding;
   }
   if (step.spread == Spread::kFromAll) result.lanes &= in_all;
-  if (step.spread == Spread::kNever) result.lanes = 0;
+  if (step.spread == Spread::kClearsField) result.lanes = 0;
   if (step.spread == Spread::kFromAny) {
     result.origin.computed = true;
     if (result.origin.site == kNoSite) result.origin.site = execution.site_of(step);
@@ -84,6 +65,40 @@ void spread_unwritten(Execution& execution, const Op& op) {
   for (size_t output = 0; output < op.outputs; ++output) {
     set_unwritten(*execution.warp, *execution.frame, op.slots[output], execution.lanes, result);
   }
+}
+
+}  // namespace
+
+Unwritten unwritten_in(const Frame& frame, Slot slot) {
+  if (frame.unwritten.empty() || slot > isa::kSlotOffsetMask) return {};
+  return frame.unwritten[row_of(*frame.function, slot)];
+}
+
+Unwritten& unwritten_row(Warp& warp, Frame& frame, Slot slot) {
+  if (frame.unwritten.empty()) {
+    frame.unwritten.resize(row_of(*frame.function, frame.function->frame_bytes));
+    warp.holds_unwritten = true;
+  }
+  return frame.unwritten[row_of(*frame.function, slot)];
+}
+
+void set_unwritten(Warp& warp, Frame& frame, Slot slot, LaneMask lanes, const Unwritten& value) {
+  const bool any = (value.lanes & lanes) != 0;
+  if (frame.unwritten.empty() && !any) return;
+  Unwritten& row = unwritten_row(warp, frame, slot);
+  row.lanes = (row.lanes & ~lanes) | (value.lanes & lanes);
+  row.partly &= ~lanes;
+  if (any) row.origin = value.origin;
+}
+
+void spread_unwritten(Execution& execution, const Op& op) {
+  const Step& step = *op.step;
+  if (execution.frame->unwritten.empty() || step.spread == Spread::kMemory) return;
+  if (step.reach != nullptr) return spread_across_lanes(execution, op);
+  if (!UnsetOutputs::are_possible(execution, op)) return spread_whole_values(execution, op);
+  const UnsetOutputs unset(execution, op);
+  spread_whole_values(execution, op);
+  unset.mark();
 }
 
 void report_unwritten(Execution& execution, const Unwritten& value, Site site, ValueUse use,
@@ -102,7 +117,7 @@ void report_unwritten(Execution& execution, const Unwritten& value, Site site, V
 
 LaneMask require_written(Execution& execution, const Op& op, size_t input, ValueUse use) {
   Unwritten value = unwritten_in(*execution.frame, op.input(input));
-  value.lanes &= execution.lanes;
+  value.lanes = (value.lanes | value.partly) & execution.lanes;
   if (value.lanes != 0) report_unwritten(execution, value, execution.site_of(*op.step), use);
   return value.lanes;
 }

@@ -25,6 +25,7 @@ struct Origin {
 struct Unwritten {
   LaneMask lanes = 0;
   Origin origin;
+  LaneMask partly = 0;  // Other lanes, in which only the frame's `unset_bits` are.
 };
 
 struct Frame {
@@ -38,6 +39,7 @@ struct Frame {
   LaneMask lanes = 0;        // Those that have not returned.
   ZeroedArray<std::byte> registers;
   std::vector<Unwritten> unwritten;  // By row of `registers`; empty until one is.
+  std::unordered_map<Slot, PerLane<uint64_t>> unset_bits;
   std::vector<uint32_t> stack_tops;  // By lane: where its locals end, once any has used alloca.
 
   [[nodiscard]] uint32_t local_bytes() const {
@@ -53,6 +55,7 @@ struct Path {
   uint32_t block = 0;  // While it waits: the block whose ending it waits at.
   LaneMask lanes = 0;
   State state = State::kReady;
+  uint32_t op = 0;  // Where in its block the schedule interrupted it.
 };
 
 // Where diverged lanes wait for each other. A lane's innermost join is the last that expects it.
@@ -82,6 +85,17 @@ struct AsyncCopy {
   PerLane<uint32_t> groups{};
 };
 
+// One thread's bulk copy from shared to global memory, which it has not waited for to the end.
+struct BulkStore {
+  Site site = kNoSite;
+  int lane = 0;
+  uint32_t group = 0;
+  const Region* source = nullptr;  // Null once the thread has waited for it to be read.
+  uint64_t offset = 0;
+  std::vector<std::byte> bytes;
+  std::vector<AsyncCopy> pieces;
+};
+
 // An arrive-and-wait barrier in shared memory. A phase ends when no arrival and no byte is due.
 struct Mbarrier {
   struct Tracked {
@@ -107,7 +121,7 @@ struct Warp {
   uint64_t instructions = 0, arithmetic = 0;
   uint64_t waited = 0;  // With `instructions`, the time that fair scheduling goes by.
   uint32_t counter_draws = 0;
-  bool gave_way = false;
+  bool gave_way = false, has_stalled = false;
   std::array<uint64_t, 4> recent_polls{};
   Site poll_site = kNoSite;
   const Region* polled_region = nullptr;
@@ -117,7 +131,10 @@ struct Warp {
   const BasicBlock* bypass = nullptr;
   LocalMemory local;
   std::vector<std::shared_ptr<AsyncCopy>> async_copies;
-  PerLane<uint32_t> async_groups{};
+  PerLane<uint32_t> async_groups{}, bulk_groups{};
+  std::vector<BulkStore> bulk_stores;
+  // What libcu++ last rounded down to a word, to make an atomic of 1 or 2 bytes.
+  PerLane<uint64_t> narrow_addresses{};
 
   [[nodiscard]] uint64_t clock() const { return instructions + waited; }
 };

@@ -107,8 +107,8 @@ std::optional<Actor> SimulatedDevice::last_writer(DeviceAddress address) const {
   return latest_->races().last_writer(*buffer, address - buffer->address);
 }
 
-std::vector<Footprint> SimulatedDevice::footprints() const {
-  return latest_ ? latest_->races().footprints() : std::vector<Footprint>{};
+std::vector<Footprint> SimulatedDevice::footprints(bool in_detail) {
+  return latest_ ? latest_->races().footprints(in_detail) : std::vector<Footprint>{};
 }
 
 const sim::Kernel& SimulatedDevice::kernel(ModuleId module, const std::string& name) const {

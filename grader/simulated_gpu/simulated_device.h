@@ -29,12 +29,13 @@ class SimulatedDevice final : public Device {
   LaunchReport launch(const Launch& launch) override;
 
   void set_instruction_limit(uint64_t limit) { options_.instruction_limit = limit; }
+  void set_schedule(Schedule schedule) { options_.schedule = schedule; }
   void reset_variables();
   // The thread of the latest launch that last stored to `address`, if any did.
   [[nodiscard]] std::optional<Actor> last_writer(DeviceAddress address) const;
   // Throws Error when there is no such kernel.
   [[nodiscard]] const sim::Kernel& kernel(ModuleId module, const std::string& name) const;
-  [[nodiscard]] std::vector<Footprint> footprints() const;  // Of the latest launch.
+  [[nodiscard]] std::vector<Footprint> footprints(bool in_detail);  // Of the latest launch.
   sim::Memory& memory() { return memory_; }
 
  private:

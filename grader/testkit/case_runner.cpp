@@ -10,6 +10,7 @@
 #include "support/error.h"
 #include "support/ranges.h"
 #include "testkit/current_case.h"
+#include "testkit/other_schedules.h"
 
 namespace grader {
 namespace {
@@ -120,9 +121,11 @@ std::vector<ListedCase> load_cases(const std::filesystem::path& test_library) {
   return cases;
 }
 
-void run_case(int position, const CasePlan& plan, Target& target, CaseRun& run) {
-  testkit::CurrentCase current(plan, target, run);
-  run_doctest(position);
+CaseRun run_case(const ListedCase& listed, const CasePlan& plan, Target& target,
+                 testkit::FirstResults& first_results) {
+  CaseRun run{listed.outcome};
+  testkit::CurrentCase current(plan, target, run, first_results);
+  run_doctest(listed.position);
   if (heard.exception)
     throw Error(fmt::format("{} (in the case \"{}\")", *heard.exception, run.outcome.name));
   try {
@@ -131,6 +134,20 @@ void run_case(int position, const CasePlan& plan, Target& target, CaseRun& run) 
     // The finding that ended it gives the status.
   }
   run.outcome.status = status_from(run.outcome.findings);
+  return run;
+}
+
+CaseRun run_under_each_schedule(const ListedCase& listed, const CasePlan& plan, Target& target) {
+  testkit::FirstResults first_results;
+  target.schedule = {};
+  CaseRun run = run_case(listed, plan, target, first_results);
+  if (run.outcome.status != Status::kPassed) return run;
+  for (const Schedule& schedule : other_schedules_for(run, plan.build, !first_results.empty())) {
+    target.schedule = schedule;
+    CaseRun again = run_case(listed, plan, target, first_results);
+    if (blame_schedule(again, schedule, plan.build)) return again;
+  }
+  return run;
 }
 
 bool certainly_failed(const CaseOutcome& outcome, Build build) {
@@ -153,7 +170,7 @@ std::vector<CaseRun> run_cases(const CasePlan& plan, Target& target) {
   for (const ListedCase& listed : load_cases(plan.test_library)) {
     CaseRun& run = runs.emplace_back(CaseRun{listed.outcome});
     if (stopped || !is_wanted(plan, runs.size() - 1, run.outcome)) continue;
-    run_case(listed.position, plan, target, run);
+    run = run_under_each_schedule(listed, plan, target);
     // An endless loop would spend the whole limit again on every case.
     stopped = run.outcome.status == Status::kOverLimit ||
               (plan.stop_at_failure && certainly_failed(run.outcome, plan.build));

@@ -32,10 +32,12 @@ HostArgument::Kind host_kind(Role role) {
 
 }  // namespace
 
-CurrentCase::CurrentCase(const CasePlan& plan, Target& target, CaseRun& run)
+CurrentCase::CurrentCase(const CasePlan& plan, Target& target, CaseRun& run,
+                         FirstResults& first_results)
     : plan_(plan),
       target_(target),
       run_(run),
+      first_results_(first_results),
       random_(grader::Random(plan.seed, run.outcome.name).next()),
       instruction_limit_(run.outcome.kind == CaseKind::kSmall ? kSmallCaseInstructions
                                                               : kLargeCaseInstructions) {
@@ -197,6 +199,11 @@ void CurrentCase::check_inputs() {
 void CurrentCase::finish() {
   if (simulator_ == nullptr) check_inputs();
   if (device_) target_.after_case(*device_, run_.outcome);
+}
+
+const std::vector<std::byte>& CurrentCase::first_result(const Array& array) {
+  if (first_results_.size() == results_compared_) first_results_.push_back(read(array));
+  return first_results_[results_compared_++];
 }
 
 void CurrentCase::record_wrong_result(Finding finding) {

@@ -11,9 +11,12 @@ namespace grader::testkit {
 // Unwinds a test once its verdict has been recorded.
 struct CaseEnded {};
 
+// What each expect_same_bits saw under the default schedule.
+using FirstResults = std::vector<std::vector<std::byte>>;
+
 class CurrentCase {
  public:
-  CurrentCase(const CasePlan& plan, Target& target, CaseRun& run);
+  CurrentCase(const CasePlan& plan, Target& target, CaseRun& run, FirstResults& first_results);
   CurrentCase(const CurrentCase&) = delete;
   CurrentCase& operator=(const CurrentCase&) = delete;
   ~CurrentCase();
@@ -31,6 +34,8 @@ class CurrentCase {
   // What remains to be done after the test's last line.
   void finish();
 
+  // What the array held at this point of the case under the default schedule.
+  const std::vector<std::byte>& first_result(const Array& array);
   void record_wrong_result(Finding finding);
   // `wrong` has an entry for each element that was compared.
   void record_map(const Array& array, const std::vector<bool>& wrong);
@@ -51,6 +56,8 @@ class CurrentCase {
   const CasePlan& plan_;
   Target& target_;
   CaseRun& run_;
+  FirstResults& first_results_;
+  size_t results_compared_ = 0;
   Random random_;
   uint64_t instruction_limit_;
   std::unique_ptr<Device> device_;

@@ -161,6 +161,20 @@ void expect_same_elements(int buffer, const void* expected, size_t count) {
   }
 }
 
+void expect_same_bits(int buffer) {
+  CurrentCase& test = CurrentCase::get();
+  const Result result(buffer, test.array(buffer).count, Extent::kWhole);
+  const Elements first(result.array.type, test.first_result(result.array).data());
+  for (size_t i = 0; i < result.count; ++i) {
+    if (result.got.bytes(i) == first.bytes(i)) continue;
+    test.record_wrong_result(
+        {.cause = Cause::kBitsVary,
+         .quoted = fmt::format("{} is {} in one run and {} in another",
+                               result.array.element_name(i), first.text(i), result.got.text(i))});
+    throw CaseEnded{};
+  }
+}
+
 void expect_near(int buffer, const std::vector<double>& expected, Tolerance tolerance) {
   Result(buffer, expected.size(), Extent::kWhole)
       .require_within([&](size_t i) { return expected[i]; },

@@ -14,6 +14,7 @@ testkit_dep = declare_dependency(
     'current_case.cpp',
     'expectations.cpp',
     'matrix_check.cpp',
+    'other_schedules.cpp',
     'test_data.cpp',
     'testkit.cpp',
     dependencies: [testkit_deps, headers['usual']],

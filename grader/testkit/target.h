@@ -18,6 +18,9 @@ struct HostArgument {
   std::span<std::byte> bytes;  // Arrays of every kind are copied back as the function left them.
 
   [[nodiscard]] bool is_result() const { return kind == Kind::kOutput || kind == Kind::kInOut; }
+  [[nodiscard]] std::string_view text() const {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  }
 };
 
 struct HostCallReport {
@@ -43,6 +46,8 @@ class Target {
                               uint64_t instruction_limit, CaseOutcome& outcome) = 0;
   // After a case has passed, while its buffers are still there.
   virtual void after_case(Device& /*device*/, CaseOutcome& /*outcome*/) {}
+
+  Schedule schedule;  // Of later loads and calls. A real GPU keeps to its own.
 };
 
 }  // namespace grader

@@ -135,6 +135,7 @@ void launch(const Kernel& kernel, Dims grid, Dims block, const Argument* argumen
 void call(const std::string& function, const Argument* arguments, size_t count);
 void expect_equal(int buffer, const void* expected, size_t count, bool whole);
 void expect_same_elements(int buffer, const void* expected, size_t count);
+void expect_same_bits(int buffer);
 void expect_near(int buffer, const std::vector<double>& expected, Tolerance tolerance);
 void expect_within(int buffer, const std::vector<double>& expected,
                    const std::vector<double>& bounds);
@@ -280,6 +281,12 @@ void expect_prefix(const Buffer<T>& got, const std::vector<T>& expected) {
 template <class T>
 void expect_same_elements(const Buffer<T>& got, const std::vector<T>& expected) {
   detail::expect_same_elements(got.id, expected.data(), expected.size());
+}
+
+// The buffer holds the same bits under every schedule that the case is run under.
+template <class T>
+void expect_same_bits(const Buffer<T>& got) {
+  detail::expect_same_bits(got.id);
 }
 
 // Within slack * (terms + 2) * epsilon(T) * magnitude, so that any order of summing passes.

@@ -24,6 +24,7 @@ toolchain_lib = static_library(
   'diagnostics.cpp',
   'host_functions.cpp',
   'linker.cpp',
+  'maths_wrappers.cpp',
   'object_file.cpp',
   'program.cpp',
   'ptx_compiler.cpp',

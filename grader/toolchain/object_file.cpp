@@ -6,6 +6,7 @@
 #include "support/ranges.h"
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
+#include "toolchain/maths_wrappers.h"
 #include "toolchain/ptxas.h"
 #include "toolchain/toolkit.h"
 
@@ -48,7 +49,7 @@ ObjectFile compile_unit(const SourceTree& tree, const std::string& unit, const S
   CompilerOutput output = run_compiler(job);
   if (!output.ok() && add_missing_option(output.log, job.command)) output = run_compiler(job);
   return {output.status,
-          readable_log(output.log),
+          readable_log(without_maths_wrappers(output.log)),
           output.binary,
           {output.ptx, parse_ptxas_log(output.log)}};
 }
@@ -69,8 +70,17 @@ ObjectFile compile_object(const SourceTree& tree, const std::string& unit, Strin
                           Runtime runtime) {
   options.insert(options.end(),
                  {"-c", "-o", kOutputBinary, "--keep", "--keep-dir", kOutputFolder, "-Xptxas=-v",
-                  "-Xcompiler=-g1",
+                  // addr2line 2.40 misreads DWARF 5, and loses the file of an inline function.
+                  "-Xcompiler=-gdwarf-4",
                   "-arch=" + (runtime == Runtime::kReal ? card_architecture() : kArchitecture)});
+  SourceTree wrapped = tree;
+  if (runtime == Runtime::kSimulated && unit.ends_with(".cu") && !includes(options, "-G") &&
+      wrap_maths_calls(wrapped.files)) {
+    Strings with_header = options;
+    with_header.push_back(fmt::format("--pre-include={}", kMathsHeader));
+    ObjectFile object = compile_unit(wrapped, unit, with_header);
+    if (object.status != BuildStatus::kCompileError) return object;
+  }
   return compile_unit(tree, unit, options);
 }
 

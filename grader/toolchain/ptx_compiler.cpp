@@ -7,6 +7,7 @@
 #include "support/installation.h"
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
+#include "toolchain/maths_wrappers.h"
 #include "toolchain/ptxas.h"
 #include "toolchain/signatures.h"
 #include "toolchain/source_text.h"
@@ -35,7 +36,9 @@ bool suits_minimal_nvrtc(const std::string& text) {
 class Compilation {
  public:
   Compilation(const KernelSource& source, Build build)
-      : source_(source), disk_name_(safe_name(source.file_name)) {
+      : source_(source),
+        disk_name_(safe_name(source.file_name)),
+        files_{{disk_name_, source.text}} {
     options_ = {"-std=c++17", fmt::format("-arch={}", kVirtualArchitecture),
                 build == Build::kAsWritten ? "-G" : "-lineinfo", kHideBuild};
     for (const std::string& define : source.defines) options_.push_back("-D" + define);
@@ -44,17 +47,27 @@ class Compilation {
     }
   }
 
+  // False when there is nothing to wrap.
+  bool wrap_maths() {
+    if (!wrap_maths_calls(files_)) return false;
+    options_.push_back(fmt::format("--pre-include={}", kMathsHeader));
+    return true;
+  }
+
   CompiledPtx run() {
     CompilerOutput output = run_nvrtc();
     if (output.status == BuildStatus::kCompileError) output = run_nvcc();
     return {output.status,
-            readable_log(replace_all(output.log, disk_name_, printable(source_.file_name))),
+            readable_log(replace_all(without_maths_wrappers(output.log), disk_name_,
+                                     printable(source_.file_name))),
             with_own_name(output.ptx)};
   }
 
  private:
   [[nodiscard]] CompilerJob job_for(Strings command) const {
-    return {std::move(command), {{disk_name_, source_.text + "\n" + probes_for(probed_)}}};
+    CompilerJob job{std::move(command), files_};
+    job.files[disk_name_] += "\n" + probes_for(probed_);
+    return job;
   }
 
   [[nodiscard]] CompilerOutput run_nvrtc() const {
@@ -103,10 +116,21 @@ class Compilation {
 
   const KernelSource& source_;
   const std::string disk_name_;
+  std::map<std::string, std::string> files_;
   const std::string ptx_file_ = fmt::format("{}/output.ptx", kOutputFolder);
   Strings options_;
   Strings probed_;
 };
+
+// Where the wrappers do not compile, as in a constant expression, the file goes without them.
+CompiledPtx compile_with_maths_marked(const KernelSource& source, Build build) {
+  Compilation wrapped(source, build);
+  if (build == Build::kOptimised && wrapped.wrap_maths()) {
+    CompiledPtx compiled = wrapped.run();
+    if (compiled.status != BuildStatus::kCompileError) return compiled;
+  }
+  return Compilation(source, build).run();
+}
 
 }  // namespace
 
@@ -114,7 +138,7 @@ CompiledPtx compile_to_ptx(const KernelSource& source, Build build) {
   if (source.text.size() > kMaxSourceBytes) {
     return {BuildStatus::kOverLimit, too_large_message(source.file_name)};
   }
-  CompiledPtx compiled = Compilation(source, build).run();
+  CompiledPtx compiled = compile_with_maths_marked(source, build);
   if (compiled.status != BuildStatus::kCompiled) return compiled;
   // Bad inline PTX, an undefined function and too much shared memory show only in the assembler.
   if (build == Build::kOptimised || mentions(source.text, "asm")) {

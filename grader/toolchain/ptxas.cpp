@@ -73,9 +73,11 @@ std::map<std::string, KernelResources> parse_ptxas_log(const std::string& log) {
       entry = between(line, '\'');
     } else if (has("Function properties for")) {
       described = line.substr(line.rfind(' ') + 1);
-    } else if (!entry.empty() && has(" bytes stack frame") && described == entry) {
-      entries[entry].stack_bytes = number_before(line, " bytes stack frame");
-      entries[entry].spill_bytes =
+    } else if (!entry.empty() && has(" bytes stack frame")) {
+      // The functions that it calls are listed after it.
+      if (described == entry)
+        entries[entry].stack_bytes = number_before(line, " bytes stack frame");
+      entries[entry].spill_bytes +=
           number_before(line, " bytes spill stores") + number_before(line, " bytes spill loads");
     } else if (!entry.empty() && has(": Used ")) {
       entries[entry].registers = number_before(line, " registers");

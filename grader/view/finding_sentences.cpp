@@ -25,6 +25,11 @@ std::string sentence_for(Cause cause) {
       return "{thread} {does} far outside every buffer";
     case kHostOverrun:
       return "the host {does} byte {offset:,} of {variable}, which has {size:,}";
+    case kCopyPastHostArray:
+      return "{name} of {call} needs {amount:byte} from offset {offset:,} of {variable}, which has "
+             "{size:,}";
+    case kCopyPastStackFrame:
+      return "{name} of {call} needs {amount:byte}, which run past the end of a local variable";
     case kMisalignedAccess:
       return "{thread} {does} {amount} bytes at byte {offset:+} of {variable}, which is no "
              "multiple of {amount}";
@@ -65,6 +70,10 @@ std::string sentence_for(Cause cause) {
              "given back with cudaFree or cudaFreeHost";
     case kHostUsesDeviceMemory:
       return "the host {does} {variable}, which is device memory; move the data with cudaMemcpy";
+    case kCopyOfFreedHostMemory:
+      return "{name} of {call} is host memory that has been freed";
+    case kCopyOfEndedVariable:
+      return "{name} of {call} is a local variable of a function that has returned";
     case kUnsetVariable:
       return "{thread} {uses} that comes from a variable that was never given a value";
     case kUnsetLocalArray:
@@ -102,6 +111,36 @@ std::string sentence_for(Cause cause) {
     case kHostRace:
       return "the host {does} {variable} while {name} may still be {other_doing} it; wait first, "
              "with cudaDeviceSynchronize or cudaStreamSynchronize";
+    case kVolatileStores:
+      return "{race}, with another value; volatile does not order two stores, so either may be the "
+             "one that stays";
+    case kVolatileUpdate:
+      return "{race}, with a value computed from what it read there; volatile does not make that "
+             "atomic, so updates are lost";
+    case kOneValueRace:
+      return "{race}. Every such store has the same value, so this is harmless as long as it does "
+             "not matter how many threads make it";
+    case kRaceWithMemset:
+      return "{call} uses {variable} while the earlier {name} may still be setting it: that call "
+             "returns at once, and a non-blocking stream does not wait for it. Use cudaMemsetAsync "
+             "in the same stream";
+    case kRaceWithStagedCopy:
+      return "{call} uses {variable} while the earlier {name} may still be filling it: a copy from "
+             "pageable memory can return before its last bytes arrive, and a non-blocking stream "
+             "does not wait for it. Copy in the same stream";
+    case kBulkSourceChanged:
+      return "{element} and what follows it changed while the bulk copy of {thread} could still be "
+             "reading them; wait for the copy first, with cp.async.bulk.wait_group.read";
+    case kBulkCopyAbandoned:
+      return "{thread} ends without waiting for this bulk copy to read {variable}, which lasts "
+             "only "
+             "as long as the block";
+    case kLaneOutsideMask:
+      return "{thread} is lane {amount}, which is not in its own mask {limit:#}; every lane that "
+             "executes a __syncwarp, shuffle or vote must be in the mask that it passes";
+    case kMasksDisagree:
+      return "{thread} passes the mask {limit:#}, but lane {amount}, which is in it, passes "
+             "another; all lanes of a mask must pass the same one";
     case kSkippedBarrier:
       return "{thread} goes round this barrier and on with the loop while others wait at it; move "
              "it out of the condition";
@@ -258,10 +297,20 @@ std::string sentence_for(Cause cause) {
              "{size:byte}, declared outside any namespace and without const, as in the skeleton";
     case kDidNotReturn:
       return "{name} did not return: the program {quoted}";
-    case kArrayFromHost:
-      return "the values in {variable} were computed on the host; they must come from the device";
-    case kResultsFromHost:
-      return "the results were computed on the host; they must come from the device";
+    case kInputNotRead:
+      return "kernels must read the input, but they load only {amount:element} in all, and "
+             "{variable} has {size:byte}";
+    case kOutputNotFromDevice:
+      return "kernels must compute {variable}, but none of its values came from the device before "
+             "the host had them";
+    case kOutputMostlyFromHost:
+      return "only {amount}% of {variable} came from the device as it is; the host may have "
+             "computed the rest";
+    case kUploadsLikeOutput:
+      return "the host uploads {amount:value} that it computed itself, about as many as {variable} "
+             "holds; they may be its results in disguise";
+    case kBitsVary:
+      return "{quoted}: the result must not depend on the order in which blocks and warps run";
     case kWithheld:
       return "{kind} in a hidden case";
     case kUnknownInstruction:

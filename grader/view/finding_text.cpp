@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "grading/explain.h"
 #include "report/names.h"
@@ -120,10 +121,60 @@ std::string filled_sentence(const Finding& finding) {
       arg("advice", finding.quoted.empty() ? "" : " " + finding.quoted));
 }
 
+const char* schedule_text(Schedule::Kind kind) {
+  switch (kind) {
+    case Schedule::Kind::kInterleaved:
+      return "all warps take turns at each atomic or volatile access";
+    case Schedule::Kind::kReversed:
+      return "the last block, warp and lane go first";
+    case Schedule::Kind::kStalled:
+      return "warps stall after an atomic or volatile access while others go on";
+    case Schedule::Kind::kDelayed:
+      return "a store that no fence follows is slow to reach other blocks";
+    default:
+      return "warps and lanes run in a random order";
+  }
+}
+
+std::string value_text(const Interleaving& interleaving, uint64_t bits) {
+  const uint32_t bytes = interleaving.place.element_bytes;
+  if (interleaving.holds_floats && bytes == sizeof(double))
+    return fmt::format("{}", std::bit_cast<double>(bits));
+  if (interleaving.holds_floats)
+    return fmt::format("{}", std::bit_cast<float>(static_cast<uint32_t>(bits)));
+  const uint32_t spare = 64 - 8 * std::clamp(bytes, 1U, 8U);
+  return std::to_string(static_cast<int64_t>(bits << spare) >> spare);
+}
+
 }  // namespace
+
+std::vector<std::string> describe(const Interleaving& interleaving) {
+  // In the order of Deed.
+  constexpr std::array kDeeds = {"reads {1} from {0}",
+                                 "reads {0}, which nothing has written yet",
+                                 "writes {1} to {0}",
+                                 "overwrites {0} with {1}, and never saw that write",
+                                 "writes {1} to {0}, but other blocks do not see it yet",
+                                 "updates {0} to {1}",
+                                 "fails to swap {0}, which now holds {1}"};
+  std::vector<std::string> turns;
+  for (const auto& [actor, deed, bits] : interleaving.turns) {
+    turns.push_back(
+        fmt::format("{} {} (line {})",
+                    thread_text({.grid = interleaving.grid, .block = interleaving.block}, actor),
+                    fmt::format(fmt::runtime(kDeeds.at(static_cast<size_t>(deed))),
+                                element_text(interleaving.place), value_text(interleaving, bits)),
+                    actor.where.line));
+  }
+  return turns;
+}
 
 std::string describe(const Finding& finding) {
   std::string text = filled_sentence(finding);
+  if (!finding.schedule.is_default()) {
+    text += fmt::format(". This happens when {}, which CUDA allows",
+                        schedule_text(finding.schedule.kind));
+  }
   if (finding.kind == FindingKind::kInvalidLaunch && !finding.name.empty()) {
     text = finding.name + " cannot start: " + text;
   } else if (finding.kind == FindingKind::kInvalidLaunch && finding.error) {
@@ -135,8 +186,32 @@ std::string describe(const Finding& finding) {
                      text.empty() ? "" : ": " + text);
 }
 
-Advice advice_for(FindingKind kind) {
-  switch (kind) {
+Advice advice_for(const Finding& finding) {
+  if (finding.cause == Cause::kBitsVary) {
+    return {
+        "Floating-point addition rounds, so its order matters. Combine values in an order that "
+        "their indices fix.",
+        {11}};
+  }
+  if (!finding.schedule.is_default() && finding.kind != FindingKind::kRace) {
+    return {
+        "The result must be right in every order of threads. Update shared values with one atomic, "
+        "or retry a "
+        "compare-and-swap until it succeeds; write data, then fence, then signal.",
+        {8}};
+  }
+  if (finding.cause == Cause::kLaneOutsideMask || finding.cause == Cause::kMasksDisagree) {
+    return {"Make the mask with __ballot_sync before the branch, or keep all 32 lanes in step.",
+            {9}};
+  }
+  if (finding.cause == Cause::kCopyPastHostArray || finding.cause == Cause::kCopyPastStackFrame)
+    return {"A copy's size is in bytes. Compare it with the size of the array on the host.", {2}};
+  if (finding.cause == Cause::kCopyOfFreedHostMemory ||
+      finding.cause == Cause::kCopyOfEndedVariable)
+    return {
+        "The memory must last until the copy runs. A graph keeps the pointer, and not the bytes.",
+        {17}};
+  switch (finding.kind) {
     case FindingKind::kOutOfBounds:
       return {
           "Work out this thread's index by hand. Does a guard cover every edge, in every "

@@ -108,6 +108,8 @@ Json json_of(const Finding& finding) {
     if (finding.other.file != finding.where.file) json["other_file"] = finding.other.file;
   }
   json["message"] = describe(finding);
+  if (!finding.schedule.is_default()) json["schedule"] = name_of(finding.schedule);
+  if (!finding.interleaving.turns.empty()) json["interleaving"] = describe(finding.interleaving);
   return json;
 }
 
@@ -131,6 +133,7 @@ Json json_of(const LaunchReport& launch) {
                          {"max_warps", launch.occupancy->max_warps},
                          {"limited_by", launch.occupancy->limited_by}};
   }
+  if (!launch.interleaving.turns.empty()) json["interleaving"] = describe(launch.interleaving);
   json["lines"] = array_of(launch.lines);
   return json;
 }
@@ -145,6 +148,11 @@ Json json_of(const ExerciseResult& result) {
   if (!result.diagnostics.empty()) json["diagnostics"] = result.diagnostics;
   json["metrics"] = Json::object();
   for (const MetricResult& metric : result.metrics) json["metrics"][metric.name] = json_of(metric);
+  for (const MetricResult& guard : result.guards)
+    json["guards"][guard.measure] = {
+        {"value", number(guard.value)}, {"at_most", number(guard.target)}, {"met", guard.met}};
+  if (!result.drill.empty()) json["drill"] = result.drill;
+  if (const auto notices = result.notices(); !notices.empty()) json["notices"] = array_of(notices);
   json["cases"] = array_of(result.cases);
   json["findings"] = array_of(result.findings);
   json["launches"] = array_of(result.launches);

@@ -57,7 +57,8 @@ std::string finding_text(const TerminalView& view, const Finding& finding) {
   if (!second.empty() && !first.empty() && finding.other.file != finding.where.file) {
     second = fmt::format("{}{}\n{}", kGutter, place(finding.other), second);
   }
-  return text + '\n' + first + second + note(view, describe(finding));
+  return text + '\n' + first + second + note(view, describe(finding)) +
+         view.interleaving(finding.interleaving);
 }
 
 std::string shortfall(const TerminalView& view, const ExerciseResult& result,
@@ -86,7 +87,15 @@ std::string marks_table(const TerminalView& view, const ExerciseResult& result) 
                             : fmt::format("{}/{}", static_cast<int>(metric.points), metric.weight),
          printable(describe_standing(metric))});
   }
-  return format_table(rows, "llrl", "  ");
+  if (!result.guards.empty()) {
+    const bool kept = std::ranges::all_of(result.guards, &MetricResult::met);
+    rows.push_back({kept ? view.colours.green("ok") : view.colours.yellow("--"), "guards", "",
+                    printable(describe_guards(result.guards))});
+  }
+  return format_table(rows, "llrl", "  ") +
+         (result.drill.empty()
+              ? ""
+              : paragraph_after("  ", "  ", describe_drill(result.drill), view.width));
 }
 
 std::string printed_text(const TerminalView& view, const std::vector<LaunchReport>& launches) {
@@ -111,6 +120,14 @@ std::string TerminalView::line_cost(const LineCost& cost) const {
          quote(*this, cost.where) + note(*this, cost.detail);
 }
 
+std::string TerminalView::interleaving(const Interleaving& turns) const {
+  std::string text;
+  int number = 0;
+  for (const std::string& turn : describe(turns))
+    text += note(*this, fmt::format("{}. {}", ++number, turn));
+  return text;
+}
+
 std::string TerminalView::advice(const std::string& text, const LectureLink& link) const {
   std::string words = text;
   if (link.lecture > 0) {
@@ -131,13 +148,12 @@ std::string TerminalView::findings(const std::vector<Finding>& findings) const {
   std::stable_partition(ordered.begin(), ordered.end(),
                         [](const Finding& it) { return it.severity == Severity::kError; });
   std::string text;
-  std::vector<FindingKind> advised;
+  std::vector<std::string> advised;
   for (size_t i = 0; i < std::min(ordered.size(), kFindingsShown); ++i) {
     text += finding_text(*this, ordered[i]);
-    if (!includes(advised, ordered[i].kind)) {
-      const Advice remedy = advice_for(ordered[i].kind);
+    if (const Advice remedy = advice_for(ordered[i]); !includes(advised, remedy.text)) {
       text += advice(remedy.text, remedy.link);
-      advised.push_back(ordered[i].kind);
+      advised.push_back(remedy.text);
     }
     text += '\n';
   }
@@ -163,9 +179,7 @@ std::string TerminalView::result(const ExerciseResult& result) const {
     if (!trim(paragraph).empty()) text += printable(trim(paragraph)) + "\n\n";
   }
   text += printed_text(*this, result.launches) + findings(result.findings);
-  for (const MetricResult& metric : result.metrics) {
-    if (!metric.met) text += shortfall(*this, result, metric);
-  }
+  for (const MetricResult& metric : result.shortfalls()) text += shortfall(*this, result, metric);
   text +=
       fmt::format("{}: {}", colours.bold(result.exercise), verdict(result.status, result.score));
   if (result.failed_case) {

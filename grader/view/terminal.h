@@ -24,6 +24,7 @@ struct TerminalView {
   [[nodiscard]] std::string kernels(const std::vector<LaunchReport>& launches,
                                     Profile profile) const;
 
+  [[nodiscard]] std::string interleaving(const Interleaving& turns) const;
   // "file:line  headline", the line itself, and what happened there.
   [[nodiscard]] std::string line_cost(const LineCost& cost) const;
   [[nodiscard]] std::string advice(const std::string& text, const LectureLink& link) const;

@@ -26,6 +26,7 @@ struct Note {
   std::string style;  // "error", "warning" or "cost"
   std::string headline, detail;
   Advice advice;
+  std::vector<std::string> turns;  // Of an interleaving.
 };
 
 class AnnotatedSource {
@@ -53,8 +54,8 @@ class AnnotatedSource {
     for (const Finding& finding : findings) {
       const std::string severity(name_of(finding.severity));
       const std::string headline = fmt::format("{}: {}", severity, name_of(finding.kind));
-      notes_.push_back(
-          {finding.where, severity, headline, describe(finding), advice_for(finding.kind)});
+      notes_.push_back({finding.where, severity, headline, describe(finding), advice_for(finding),
+                        describe(finding.interleaving)});
       if (finding.other.line > 0 && finding.other != finding.where) {
         notes_.push_back({finding.other, severity, headline,
                           fmt::format("Together with line {}.", finding.where.line)});
@@ -64,7 +65,8 @@ class AnnotatedSource {
 
   void add_shortfall(const MetricResult& metric) {
     const Advice advice{metric.advice, metric.link};
-    if (metric.lines.empty()) notes_.push_back({{}, "cost", metric.name, "", advice});
+    if (metric.lines.empty())
+      notes_.push_back({{}, "cost", metric.name, describe_standing(metric), advice});
     for (const LineCost& cost : metric.lines) {
       notes_.push_back({cost.where, "cost", cost.headline, cost.detail,
                         &cost == &metric.lines.front() ? advice : Advice{}});
@@ -126,9 +128,12 @@ class AnnotatedSource {
   }
 
   [[nodiscard]] Html note_html(const Note& note, const Html& quotation) const {
-    return html(R"(<div class="note {}" data-line="{}"><strong>{}</strong>{}{}{}</div>)",
+    Html turns;
+    for (const std::string& turn : note.turns) turns += html("<li>{}</li>", turn);
+    return html(R"(<div class="note {}" data-line="{}"><strong>{}</strong>{}{}{}{}</div>)",
                 note.style, own_line(note.where), note.headline, quotation,
-                html_around(R"(<p class="detail">{}</p>)", note.detail), advice_html(note.advice));
+                html_around(R"(<p class="detail">{}</p>)", note.detail),
+                html_around(R"(<ol class="detail">{}</ol>)", turns), advice_html(note.advice));
   }
 
   [[nodiscard]] Html view_html(const View& view, bool shown) const {
@@ -184,9 +189,7 @@ Html annotated_source(const ExerciseResult& result, const FeedbackOptions& optio
   AnnotatedSource source(options);
   source.add_diagnostics(result.diagnostics);
   source.add_findings(result.findings);
-  for (const MetricResult& metric : result.metrics) {
-    if (!metric.met) source.add_shortfall(metric);
-  }
+  for (const MetricResult& metric : result.shortfalls()) source.add_shortfall(metric);
   return source.render(result.launches, result.profile,
                        result.output_map ? &*result.output_map : nullptr);
 }

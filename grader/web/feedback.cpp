@@ -68,7 +68,14 @@ Html marks_table(const ExerciseResult& result) {
         earned ? "✓" : "✗", metric.name, describe_standing(metric),
         html_if(metric.weight != 0, "{} / {}", static_cast<int>(metric.points), metric.weight));
   }
-  return html_around(R"(<table class="marks">{}</table>)", rows);
+  for (const MetricResult& guard : result.guards)
+    rows += html_if(!guard.met, R"(<tr><th class="partial">✗ {}<td>{}<td>)", guard.name,
+                    describe_standing(guard));
+  const bool kept = std::ranges::all_of(result.guards, &MetricResult::met);
+  rows += html_if(!result.guards.empty(), R"(<tr><th class="{}">{} guards<td>{}<td>)",
+                  kept ? "good" : "partial", kept ? "✓" : "✗", describe_guards(result.guards));
+  return html("{}{}", html_around(R"(<table class="marks">{}</table>)", rows),
+              html_around("<p>{}</p>", describe_drill(result.drill)));
 }
 
 Html counts_table(const std::vector<LaunchReport>& launches, Profile profile) {

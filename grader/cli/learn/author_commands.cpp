@@ -1,6 +1,8 @@
-// grader new and grader mutate.
+// grader new, grader guards and grader mutate.
 #include <fmt/core.h>
 
+#include "authoring/guard_limits.h"
+#include "authoring/guard_text.h"
 #include "authoring/mutation.h"
 #include "authoring/scaffold.h"
 #include "cli/learn/desk.h"
@@ -31,6 +33,25 @@ int new_exercise(const Arguments& arguments) {
   }
   fmt::print("\nThese make a working exercise. Edit them, and run `grader verify {}` as you go.\n",
              name);
+  return kExitOk;
+}
+
+int write_guards(const Arguments& arguments) {
+  const Desk desk(arguments);
+  std::vector<Exercise> exercises;
+  for (const Exercise* exercise : desk.course.select(arguments.values("NAME")))
+    exercises.push_back(*exercise);
+  const bool keep = arguments.has("--keep");
+  parallel_with_progress("Measuring", keep ? 0 : exercises.size(), arguments.jobs, [&](size_t i) {
+    exercises[i].guards = guard_limits(exercises[i], desk.options);
+  });
+  for (const Exercise& exercise : exercises) {
+    const fs::path settings = exercise.folder / "exercise.toml";
+    if (!keep) write_file(settings, with_guards_table(read_text(settings), exercise.guards));
+    write_file(exercise.statement(),
+               with_current_guards(read_text(exercise.statement()), exercise));
+    fmt::print("{}\n", shown_path(exercise.statement()));
+  }
   return kExitOk;
 }
 
@@ -96,6 +117,13 @@ const Registration kNew({.name = "new",
                          .flags = {{"--lecture", "N",
                                     "A lecture's number or folder name; the last by default"}},
                          .run = new_exercise});
+
+const Registration kGuards(
+    {.name = "guards",
+     .summary = "Set an exercise's guards from its sample answers, and state them in its statement",
+     .positionals = {{"NAME", "Exercises", Count::kOneOrMore}},
+     .flags = {{"--keep", "", "Keep the limits that exercise.toml has, and only state them"}},
+     .run = write_guards});
 
 const Registration kMutate(
     {.name = "mutate",

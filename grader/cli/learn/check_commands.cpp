@@ -106,9 +106,7 @@ int check(const Arguments& arguments) {
 
 std::string reason(const ExerciseResult& result) {
   std::vector<std::string> missed;
-  for (const MetricResult& metric : result.metrics) {
-    if (!metric.met) missed.push_back(metric.name);
-  }
+  for (const MetricResult& metric : result.shortfalls()) missed.push_back(metric.name);
   if (!missed.empty()) return "misses " + join(missed, ", ");
   for (const Finding& finding : result.findings) {
     if (finding.severity != Severity::kError) continue;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "authoring/audit.h"
 #include "authoring/lecture_check.h"
 #include "authoring/verify.h"
 #include "cli/learn/desk.h"
@@ -48,6 +49,11 @@ std::string measured(const ExerciseResult& result, const std::vector<std::string
   for (const MetricResult& metric : result.metrics) {
     values.push_back(fmt::format("{}={}", metric.name, format_measure(metric.value)));
   }
+  for (const MetricResult& guard : result.guards) {
+    if (!guard.met)
+      values.push_back(
+          fmt::format("{}={} (past its guard)", guard.measure, format_measure(guard.value)));
+  }
   for (const CaseOutcome& outcome : result.cases) {
     if (outcome.kind != CaseKind::kScored || result.status != Status::kPassed) continue;
     for (const std::string& name : extra_measures) {
@@ -79,9 +85,18 @@ void print_heading(const Desk& desk, const std::string& subject,
 }
 
 // Returns whether the exercise is sound.
-bool report(const Desk& desk, const Exercise& exercise, const std::vector<Trial>& trials,
+bool report(const Desk& desk, const Exercise& exercise, const std::vector<Trial>& all_trials,
             const Arguments& arguments) {
-  const std::vector<std::string> complaints = layout_complaints(desk.course, exercise);
+  std::vector<Trial> trials;
+  std::ranges::copy_if(all_trials, std::back_inserter(trials),
+                       [&](const Trial& it) { return it.exercise == &exercise; });
+  std::vector<std::string> complaints = layout_complaints(desk.course, exercise);
+  const Audit audit = audit_marks(exercise, trials, read_answer_times(exercise));
+  complaints.insert(complaints.end(), audit.complaints.begin(), audit.complaints.end());
+  const std::string untimed =
+      printable(fmt::format("not audited: {}; `grader gpu time --only {}` times them",
+                            join(audit.untimed, ", "), exercise.name));
+  if (!audit.untimed.empty() && arguments.has("--timed")) complaints.push_back(untimed);
   std::vector<std::string> extra_measures;
   if (arguments.has("--measure"))
     extra_measures = split(join(arguments.values("--measure"), ","), ',');
@@ -89,7 +104,6 @@ bool report(const Desk& desk, const Exercise& exercise, const std::vector<Trial>
   std::set<std::string> told;
   std::string details;
   for (const Trial& trial : trials) {
-    if (trial.exercise != &exercise) continue;
     rows.push_back({printable(trial.label),
                     desk.view().verdict(trial.result.status, trial.result.score),
                     measured(trial.result, extra_measures)});
@@ -102,6 +116,7 @@ bool report(const Desk& desk, const Exercise& exercise, const std::vector<Trial>
   }
   const bool sound = complaints.empty() && details.empty();
   print_heading(desk, exercise.name, complaints, sound);
+  if (!audit.untimed.empty() && !arguments.has("--timed")) fmt::print("{}", indented(untimed));
   if (!sound || arguments.has("NAME") || arguments.has("--measure"))
     fmt::print("{}{}", format_table(rows, "lll", "    "), details);
   return sound;
@@ -161,7 +176,8 @@ const Registration kVerify(
                       "Exercises, or a lecture's number for it and its exercises; all by default",
                       Count::kAny}},
      .flags = {{"--measure", "A,B", "Also show these measures of each answer that passes"},
-               {"--lectures", "", "Leave the exercises out"}},
+               {"--lectures", "", "Leave the exercises out"},
+               {"--timed", "", "Fail where an answer lacks a recorded time"}},
      .run = verify});
 
 }  // namespace

@@ -60,8 +60,18 @@ ProcessSpec process_of(const Arguments& arguments) {
   return spec;
 }
 
+constexpr const char* kSchedules = "interleaved, reversed, delayed, stalled[:N] or random[:SEED]";
+
+Schedule schedule_of(const Arguments& arguments) {
+  if (!arguments.has("--schedule")) return {};
+  const std::string name = arguments.value("--schedule");
+  if (const auto schedule = schedule_named(name)) return *schedule;
+  throw Error(fmt::format("--schedule must be {}, not '{}'", kSchedules, printable(name)));
+}
+
 ProgramReport simulate(const Program& program, const Arguments& arguments, Profile profile) {
-  SimulationOptions simulation{.profile = profile, .trace = arguments.has("--html")};
+  SimulationOptions simulation{
+      .profile = profile, .trace = arguments.has("--html"), .schedule = schedule_of(arguments)};
   simulation.instruction_limit = arguments.integer(
       "--instruction-limit", static_cast<int64_t>(simulation.instruction_limit), 1);
   SimulatedDevice device(simulation);
@@ -106,6 +116,15 @@ std::string notes(const ProgramReport& report) {
   return text;
 }
 
+std::string telling_interleaving(const ProgramReport& report, const TerminalView& view) {
+  const auto telling = std::ranges::max_element(
+      report.launches, {},
+      [](const LaunchReport& launch) { return launch.interleaving.turns.size(); });
+  if (telling == report.launches.end() || telling->interleaving.turns.empty()) return "";
+  return fmt::format("Under this schedule, in {}:\n{}\n", printable(telling->kernel),
+                     view.interleaving(telling->interleaving));
+}
+
 int exit_status(const ProgramReport& report) {
   int status = report.process.ok() ? kExitOk : kExitFellShort;
   for (const Finding& finding : report.findings) {
@@ -125,6 +144,8 @@ int run_on_card(const Arguments& arguments) {
   if (!arguments.json.empty() || arguments.has("--html")) {
     throw Error("--json and --html need the simulator's counts: leave out --gpu");
   }
+  if (arguments.has("--schedule"))
+    throw Error("a GPU keeps to its own schedule: leave out --gpu or --schedule");
   const std::string card = gpu::read_card().name;
   const Program program = build_program(sources_of(arguments), Runtime::kReal);
   if (!is_built(program)) return kExitFellShort;
@@ -171,6 +192,7 @@ int run_program_command(const Arguments& arguments) {
   const TerminalView view{Colours(stderr), program.sources, nullptr, terminal_width(stderr)};
   std::string text = view.findings(report.findings);
   if (!arguments.has("--quiet")) {
+    text += telling_interleaving(report, view);
     if (!report.launches.empty()) text += view.kernels(report.launches, profile) + "\n";
     text += host_summary(report.counts);
     if (report.findings.empty()) {
@@ -196,6 +218,8 @@ const Registration kRun(
                {"--fast-math", "", "As nvcc's --use_fast_math"},
                {"--rdc", "", "Link device code across files (normally detected)"},
                {"--as-written", "", "Run the kernels unoptimised (-G), to see every access"},
+               {"--schedule", "NAME",
+                fmt::format("Run warps in another legal order: {}", kSchedules)},
                {"--html", "FILE", "Also write the report, with pictures, as one page"},
                {"--quiet", "", "Report findings only"},
                {"--allow", "PATH", "Let the program read and write here too"},

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/learn/desk.h"
+#include "cli/tune/time_answers.h"
 #include "support/error.h"
 #include "support/terminal.h"
 #include "support/text.h"
@@ -149,6 +150,9 @@ const Registration kGpu(
      .subcommands = {{.name = "record",
                       .summary = "Time the solutions, and rewrite the tables that quote them",
                       .run = record},
+                     {.name = "time",
+                      .summary = "Time every right answer, for `grader verify` to audit the marks",
+                      .run = time_answers},
                      {.name = "tables",
                       .summary = "Rewrite those tables from the recorded timings; needs no GPU",
                       .flags = {{"--check", "", "Change nothing, and fail if one is out of date"}},

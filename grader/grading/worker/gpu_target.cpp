@@ -44,9 +44,10 @@ class GpuTarget final : public Target {
 
   HostCallReport call(const std::string& function, std::span<const HostArgument> arguments,
                       uint64_t /*instruction_limit*/, CaseOutcome& outcome) override {
-    const gpu::Turn turn(outcome.kind == CaseKind::kBenchmark ? gpu::Turn::kAlone
-                                                              : gpu::Turn::kShared);
-    const HostCall call(job_.host, function, arguments);
+    constexpr uint64_t kTimedCalls = 15;
+    const bool timed = outcome.kind == CaseKind::kBenchmark;
+    const gpu::Turn turn(timed ? gpu::Turn::kAlone : gpu::Turn::kShared);
+    const HostCall call(job_.host, function, arguments, timed ? kTimedCalls : 0);
     const ProcessResult ending =
         host::run_on_gpu(job_.host.program, call.process(kGpuLimits), call.confinement());
     const runtime::CallFrame frame = call.collect(ending);

@@ -9,12 +9,13 @@
 namespace grader {
 
 HostCall::HostCall(const HostBuild& build, std::string function,
-                   std::span<const HostArgument> arguments)
+                   std::span<const HostArgument> arguments, uint64_t timed_calls)
     : build_(build), function_(std::move(function)), arguments_(arguments), pages_(lay_out()) {
   const auto found = std::find(build.functions.begin(), build.functions.end(), function_);
   if (found == build.functions.end())
     throw Error("exercise.toml has no signature for the host function " + function_);
   frame_.function = found - build.functions.begin();
+  frame_.timed_calls = timed_calls;
   std::memcpy(pages_.data(), &frame_, sizeof frame_);
   for (size_t i = 0; i < arguments.size(); ++i) {
     std::copy_n(arguments[i].bytes.data(), frame_.sizes[i], pages_.data() + frame_.offsets[i]);
@@ -51,14 +52,11 @@ runtime::CallFrame HostCall::collect(const ProcessResult& ending) const {
   return left;
 }
 
-Finding HostCall::finding(Cause cause) const {
-  return {.cause = cause, .where = {build_.program.sources.begin()->first}, .name = function_};
-}
-
 Finding HostCall::did_not_return(const ProcessResult& ending, const ProcessLimits& limits) const {
-  Finding found = finding(Cause::kDidNotReturn);
-  found.quoted = describe_ending(ending, limits);
-  return found;
+  return {.cause = Cause::kDidNotReturn,
+          .where = whole_file(),
+          .name = function_,
+          .quoted = describe_ending(ending, limits)};
 }
 
 }  // namespace grader

@@ -12,15 +12,15 @@ namespace grader {
 
 class HostCall {
  public:
-  HostCall(const HostBuild& build, std::string function, std::span<const HostArgument> arguments);
+  HostCall(const HostBuild& build, std::string function, std::span<const HostArgument> arguments,
+           uint64_t timed_calls = 0);
 
   [[nodiscard]] ProcessSpec process(const ProcessLimits& limits) const;
   [[nodiscard]] Confinement confinement() const { return {.writable = {folder_.path()}}; }
   // Copies the arrays back. Throws Error when the program never started.
   [[nodiscard]] runtime::CallFrame collect(const ProcessResult& ending) const;
 
-  // About the submission as a whole.
-  [[nodiscard]] Finding finding(Cause cause) const;
+  [[nodiscard]] SourceLine whole_file() const { return {build_.program.sources.begin()->first}; }
   [[nodiscard]] Finding did_not_return(const ProcessResult& ending,
                                        const ProcessLimits& limits) const;
 

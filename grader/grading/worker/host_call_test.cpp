@@ -14,6 +14,7 @@ namespace {
 
 struct MeasuredCall : HostCallReport {
   Measures measures;
+  std::vector<Finding> notices;
 };
 
 MeasuredCall call_simulated(const HostBuild& build, Build which, const std::string& function,
@@ -22,7 +23,7 @@ MeasuredCall call_simulated(const HostBuild& build, Build which, const std::stri
   if (which == Build::kAsWritten) built = with_debug_kernels(built);
   CaseOutcome outcome;
   return {simulated_target(built.job)->call(function, arguments, 1'000'000'000, outcome),
-          outcome.measures};
+          outcome.measures, outcome.notices};
 }
 
 TEST_CASE("a result belongs to the side where it was first seen") {
@@ -35,24 +36,28 @@ TEST_CASE("a result belongs to the side where it was first seen") {
   std::vector<int> shuffled = sorted;
   Random(1).shuffle(shuffled);
   Provenance journal;
+  const auto made_by_host = [&](const std::vector<int>& result) {
+    const Provenance::Origins origins = journal.origins_of(bytes(result));
+    return origins.stretches > 0 && origins.from_device == 0;
+  };
 
   SUBCASE("from the device, even if it goes back") {
     journal.note(Source::kDevice, bytes(sorted));
     journal.note(Source::kHost, bytes(sorted));
-    CHECK_FALSE(journal.made_by_host(bytes(sorted)));
-    CHECK_FALSE(journal.made_by_host(bytes(shuffled)));
+    CHECK_FALSE(made_by_host(sorted));
+    CHECK_FALSE(made_by_host(shuffled));
   }
   SUBCASE("only passed through the device") {
     journal.note(Source::kHost, bytes(sorted));
     journal.note(Source::kDevice, bytes(sorted));
-    CHECK(journal.made_by_host(bytes(sorted)));
+    CHECK(made_by_host(sorted));
   }
-  SUBCASE("never on the device") { CHECK(journal.made_by_host(bytes(sorted))); }
+  SUBCASE("never on the device") { CHECK(made_by_host(sorted)); }
   SUBCASE("the input, put in order by the host") {
     journal.note(Source::kCaller, bytes(shuffled));
     journal.note(Source::kDevice, bytes(shuffled));
-    CHECK(journal.made_by_host(bytes(sorted)));
-    CHECK_FALSE(journal.made_by_host(bytes(shuffled)));
+    CHECK(made_by_host(sorted));
+    CHECK_FALSE(made_by_host(shuffled));
   }
 }
 
@@ -193,27 +198,28 @@ MeasuredCall call_scans(const char* function, std::vector<HostArgument> argument
   return call_simulated(build, Build::kOptimised, function, arguments);
 }
 
-TEST_CASE("a disguised result is the host's, and disguised inputs are not") {
+TEST_CASE("a result that kernels did not make fails, and one that is only suspect is a notice") {
   std::vector<int> in(256), out(256);
   std::iota(in.begin(), in.end(), 1);
   Random(1).shuffle(in);
-  const auto blames_host = [&](int how) {
+  const auto call = [&](int how) {
     std::fill(out.begin(), out.end(), 0);
-    const MeasuredCall report =
+    MeasuredCall report =
         call_scans("sums",
                    {{"in", HostArgument::Kind::kInput, std::as_writable_bytes(std::span(in))},
                     {"out", HostArgument::Kind::kOutput, std::as_writable_bytes(std::span(out))}},
                    how);
     CHECK(out.back() == std::accumulate(in.begin(), in.end(), 0));
-    return std::any_of(report.findings.begin(), report.findings.end(), [](const Finding& finding) {
-      return finding.kind == FindingKind::kWrongResult;
-    });
+    return report;
   };
-  CHECK_FALSE(blames_host(0));  // Inputs under a mask.
-  CHECK_FALSE(blames_host(1));  // Under a random one.
-  CHECK_FALSE(blames_host(2));  // In pinned memory that no argument points to.
-  CHECK(blames_host(3));        // Results under a mask.
-  CHECK(blames_host(4));        // Written while an idle kernel runs.
+  const auto fails = [&](int how) { return status_from(call(how).findings) != Status::kPassed; };
+  CHECK_FALSE(fails(0));  // Inputs under a mask.
+  CHECK_FALSE(fails(1));  // Under a random one.
+  CHECK_FALSE(fails(2));  // In pinned memory that no argument points to.
+  CHECK(call(2).notices.empty());
+  CHECK_FALSE(fails(3));  // Results under a mask, which no exact rule tells from inputs.
+  CHECK(call(3).notices.at(0).cause == Cause::kUploadsLikeOutput);
+  CHECK(fails(4));  // Written while an idle kernel runs.
 }
 
 TEST_CASE("copies overlap across a reset, host functions and the branches of a graph") {

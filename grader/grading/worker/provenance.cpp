@@ -2,24 +2,21 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 #include <cstring>
 #include <optional>
-#include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "support/bytes.h"
+#include "support/ranges.h"
 #include "support/rounding.h"
 
 namespace grader {
 namespace {
 
-// Neighbouring words. A sorted list holds its input's words, but not its input's runs.
-using Run = std::array<uint32_t, 8>;
-constexpr size_t kWord = sizeof(uint32_t);
-constexpr size_t kSamples = 128;
-// Fewer runs than this could match by chance.
-constexpr size_t kLeastEvidence = 8;
+// Neighbouring words. A sorted list holds its input's words, but not its input's stretches.
+using Words = std::array<uint32_t, 8>;
+constexpr size_t kWord = sizeof(uint32_t), kStretch = sizeof(Words);
 constexpr size_t kComparedAtOnce = 4096;
 constexpr size_t kLeastSought = 256;    // Seeking each of many small uploads would take long.
 constexpr size_t kMostWords = 1 << 20;  // Bounds the memory of a search.
@@ -29,10 +26,18 @@ bool holds(std::string_view bytes, std::string_view part) {
   return memmem(bytes.data(), bytes.size(), part.data(), part.size()) != nullptr;
 }
 
-uint16_t digest(uint32_t word) { return word * 0x9E3779B1U >> 16; }
-
 // A fill is as likely to come from either side.
-bool is_varied(const Run& run) { return std::set(run.begin(), run.end()).size() > 2; }
+bool is_varied(std::string_view stretch) {
+  auto words = read_as<Words>(stretch.data());
+  std::ranges::sort(words);
+  return std::unique(words.begin(), words.end()) - words.begin() > 2;
+}
+
+std::string narrowed(std::string_view stretch, size_t bytes_per_word) {
+  std::string bytes;
+  for (size_t at = 0; at < stretch.size(); at += kWord) bytes += stretch.substr(at, bytes_per_word);
+  return bytes;
+}
 
 }  // namespace
 
@@ -65,63 +70,62 @@ uint64_t Provenance::note_changes(Source source, uint64_t address, std::string_v
   return is_first_look ? bytes.size() : changed;
 }
 
-std::vector<uint32_t> Provenance::own_uploads() const {
-  if (uploads_are_the_callers_) return {};
-  const auto is_upload = [](const Entry& entry) { return entry.source == Source::kHost; };
-  const auto end = std::find_if(entries_.rbegin(), entries_.rend(), is_upload).base();
+size_t Provenance::own_uploads() const {
+  if (uploads_are_the_callers_) return 0;
   std::unordered_set<uint32_t> seen;
-  std::vector<uint32_t> own;
-  for (auto entry = entries_.begin(); entry != end; ++entry) {
-    for (size_t offset = 0; offset < entry->bytes.size() && seen.size() < kMostWords;
+  size_t own = 0;
+  for (const Entry& entry : entries_) {
+    for (size_t offset = 0; offset < entry.bytes.size() && seen.size() < kMostWords;
          offset += kWord) {
-      const auto word = read_as<uint32_t>(&entry->bytes[offset]);
-      if (seen.insert(word).second && is_upload(*entry)) own.push_back(word);
+      const bool is_new = seen.insert(read_as<uint32_t>(&entry.bytes[offset])).second;
+      own += is_new && entry.source == Source::kHost ? 1 : 0;
     }
   }
-  std::sort(own.begin(), own.end());
   return own;
 }
 
-bool Provenance::made_by_host(std::string_view result) const {
-  std::map<Run, std::optional<Source>> first_seen;
-  std::map<uint32_t, std::set<Source>> word_sources;
-  std::bitset<1 << 16> may_matter;
-  const size_t step = std::max<size_t>(result.size() / kWord / kSamples, 1) * kWord;
-  for (size_t offset = 0; offset + sizeof(Run) <= result.size(); offset += step) {
-    const auto run = read_as<Run>(&result[offset]);
-    if (!is_varied(run)) continue;
-    first_seen[run];
-    for (const uint32_t word : run) {
-      word_sources[word];
-      may_matter.set(digest(word));
-    }
+Provenance::Origins Provenance::origins_of(std::string_view result) const {
+  // Nearly every honest answer copies its result back in one piece.
+  const auto whole = std::ranges::find_if(
+      entries_, [&](const Entry& entry) { return holds(entry.bytes, result); });
+  std::unordered_map<std::string_view, std::optional<Source>> stretches;
+  for (size_t offset = 0; offset + kStretch <= result.size(); offset += kStretch) {
+    if (is_varied(result.substr(offset, kStretch))) stretches[result.substr(offset, kStretch)];
   }
+  if (uploads_are_the_callers_ && whole != entries_.end() && whole->source == Source::kDevice)
+    return {stretches.size(), stretches.size()};
 
+  std::unordered_map<uint32_t, Source> words;
   for (const Entry& entry : entries_) {
-    for (size_t offset = 0; offset < entry.bytes.size(); offset += kWord) {
-      const auto word = read_as<uint32_t>(&entry.bytes[offset]);
-      if (!may_matter[digest(word)] || !word_sources.contains(word)) continue;
-      word_sources[word].insert(entry.source);
-      if (offset + sizeof(Run) > entry.bytes.size()) continue;
-      const auto found = first_seen.find(read_as<Run>(&entry.bytes[offset]));
-      if (found != first_seen.end() && !found->second) found->second = entry.source;
+    const std::string_view bytes = entry.bytes;
+    for (size_t offset = 0; offset < bytes.size(); offset += kWord) {
+      words.try_emplace(read_as<uint32_t>(&bytes[offset]), entry.source);
+      const auto found = stretches.find(bytes.substr(offset, kStretch));
+      if (found != stretches.end() && !found->second) found->second = entry.source;
     }
   }
 
-  size_t judged = 0;
-  size_t from_host = 0;
-  for (const auto& [run, source] : first_seen) {
+  Origins origins;
+  for (const auto& [stretch, source] : stretches) {
     if (source == Source::kCaller) continue;
-    ++judged;
-    const auto all_from = [&word_sources, &words = run](Source side) {
-      return std::ranges::all_of(words,
-                                 [&](uint32_t word) { return word_sources[word].contains(side); });
-    };
+    ++origins.stretches;
+    const auto is_devices = [&](uint32_t word) { return value_at(words, word) == Source::kDevice; };
     // The host may unpack what kernels computed. Where the order is the whole answer, it may not.
-    const bool unpacked = !source && all_from(Source::kDevice) && !all_from(Source::kCaller);
-    if (source != Source::kDevice && !unpacked) ++from_host;
+    const bool unpacked =
+        !source &&
+        (std::ranges::any_of(read_as<Words>(stretch.data()), is_devices) || came_narrower(stretch));
+    if (source == Source::kDevice || unpacked) ++origins.from_device;
   }
-  return judged >= kLeastEvidence && 2 * from_host > judged;
+  return origins;
+}
+
+bool Provenance::came_narrower(std::string_view stretch) const {
+  const size_t width = std::ranges::max(read_as<Words>(stretch.data())) > UINT8_MAX ? 2 : 1;
+  if (std::ranges::max(read_as<Words>(stretch.data())) > UINT16_MAX) return false;
+  return std::ranges::any_of(entries_, [&](const Entry& entry) {
+    return entry.source == Source::kDevice && (holds(entry.bytes, narrowed(stretch, width)) ||
+                                               holds(entry.bytes, narrowed(stretch, 2)));
+  });
 }
 
 bool Provenance::crossed_in_order(std::string_view array) const {

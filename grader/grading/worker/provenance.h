@@ -17,12 +17,14 @@ class Provenance final : public host::TransferWatcher {
   void note(Source source, std::string_view bytes) override;
   uint64_t note_changes(Source source, uint64_t address, std::string_view bytes) override;
 
-  // True when most of the values in `result` that the caller did not supply either reached the
-  // device before any came back, or never came back at all.
-  [[nodiscard]] bool made_by_host(std::string_view result) const;
-  // The words, sorted and distinct, that the host gave the device and had from neither the caller
-  // nor the device.
-  [[nodiscard]] std::vector<uint32_t> own_uploads() const;
+  // Of a result's stretches of eight words, leaving out fills and what the caller passed in.
+  struct Origins {
+    size_t stretches = 0;
+    size_t from_device = 0;  // First seen on their way back: whole, narrower, or word by word.
+  };
+  [[nodiscard]] Origins origins_of(std::string_view result) const;
+  // How many distinct words the host gave the device, and had from neither it nor the caller.
+  [[nodiscard]] size_t own_uploads() const;
 
   // True when these bytes went to the device, or came from it, in this order.
   [[nodiscard]] bool crossed_in_order(std::string_view array) const;
@@ -32,6 +34,9 @@ class Provenance final : public host::TransferWatcher {
     Source source;
     std::string bytes;
   };
+
+  [[nodiscard]] bool came_narrower(std::string_view stretch) const;
+
   std::vector<Entry> entries_;
   bool uploads_are_the_callers_ = true;
   std::map<uint64_t, std::string> last_looks_;  // By address.

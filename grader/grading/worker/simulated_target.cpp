@@ -3,8 +3,8 @@
 #include <csignal>
 
 #include "grading/measures.h"
-#include "grading/worker/disguise.h"
 #include "grading/worker/host_call.h"
+#include "grading/worker/kernel_rules.h"
 #include "grading/worker/targets.h"
 #include "host/run_program.h"
 #include "support/cpp_lexer.h"
@@ -28,10 +28,6 @@ constexpr host::ServerLimits kDeviceLimits = {.memory_bytes = 256 << 20,
                                               .instructions = 200'000'000,
                                               .moved_bytes = 256 << 20};
 constexpr uint64_t kPrintLimit = 128 << 20;
-
-std::string_view text_of(std::span<const std::byte> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 bool has_error(const std::vector<Finding>& findings) {
   return std::ranges::count(findings, Severity::kError, &Finding::severity) > 0;
@@ -71,68 +67,48 @@ class SimulatedTarget final : public Target {
 
   HostCallReport call(const std::string& function, std::span<const HostArgument> arguments,
                       uint64_t instruction_limit, CaseOutcome& outcome) override {
-    const ArgumentCopies before(arguments);
     const HostCall call(job_.host, function, arguments);
-    auto [ran, completed, provenance] = simulate(call, arguments, options(instruction_limit));
-    HostCallReport report{std::move(ran.launches), std::move(ran.findings), completed,
-                          ran.process.out + ran.process.err};
-    if (!completed && !has_error(report.findings))
-      report.findings.push_back(call.did_not_return(ran.process, kHostLimits));
-    if (!has_error(report.findings)) {
-      for (const HostArgument& argument : arguments) {
-        const std::string_view bytes = text_of(argument.bytes);
-        if (argument.kind != HostArgument::Kind::kValue && !provenance.crossed_in_order(bytes))
-          ran.counts.rearranged_bytes += bytes.size();
-        if (argument.is_result() && provenance.made_by_host(bytes))
-          report.findings.emplace_back(call.finding(Cause::kArrayFromHost)).place.variable =
-              argument.name;
+    Provenance provenance;
+    for (const HostArgument& argument : arguments)
+      provenance.note(Provenance::Source::kCaller, argument.text());
+    ProgramReport ran = simulate(call, instruction_limit, provenance);
+    const bool completed = call.collect(ran.process).returned != 0 && !ran.stopped;
+    if (!completed && !has_error(ran.findings))
+      ran.findings.push_back(call.did_not_return(ran.process, kHostLimits));
+    if (!has_error(ran.findings) && schedule.is_default()) {
+      for (Finding& finding : judge_kernels_share(arguments, provenance, ran)) {
+        finding.where = call.whole_file();
+        (finding.severity == Severity::kError ? ran.findings : outcome.notices).push_back(finding);
       }
-    }
-    const auto repeat = [&](std::span<const HostArgument> others) -> std::optional<Provenance> {
-      SimulatedCall again = simulate(
-          HostCall(job_.host, function, others), others,
-          {.instruction_limit = kDeviceLimits.instructions / 10, .print_limit = kPrintLimit});
-      if (!again.completed || has_error(again.ran.findings)) return std::nullopt;
-      return std::move(again.provenance);
-    };
-    if (job_.plan.build == Build::kOptimised && !has_error(report.findings) &&
-        results_were_disguised(before, arguments, provenance, repeat)) {
-      report.findings.push_back(call.finding(Cause::kResultsFromHost));
+      for (const HostArgument& argument : arguments) {
+        if (argument.kind != HostArgument::Kind::kValue &&
+            !provenance.crossed_in_order(argument.text()))
+          ran.counts.rearranged_bytes += argument.bytes.size();
+      }
     }
     ran.counts.peak_device_bytes += static_bytes_;
     add_host_measures(outcome.measures, ran.counts);
-    return report;
+    return {std::move(ran.launches), std::move(ran.findings), completed,
+            ran.process.out + ran.process.err};
   }
 
  private:
-  struct SimulatedCall {
-    ProgramReport ran;
-    bool completed = false;
-    Provenance provenance;
-  };
-
   [[nodiscard]] SimulationOptions options(uint64_t instruction_limit) const {
-    return {job_.profile, instruction_limit, kPrintLimit, job_.trace};
+    return {job_.profile, instruction_limit, kPrintLimit, job_.trace, schedule, true};
   }
 
-  SimulatedCall simulate(const HostCall& call, std::span<const HostArgument> arguments,
-                         const SimulationOptions& simulation) {
-    SimulatedCall result;
-    for (const HostArgument& argument : arguments)
-      result.provenance.note(Provenance::Source::kCaller, text_of(argument.bytes));
-    SimulatedDevice device(simulation);
-    result.ran =
-        host::run_simulated(program_, call.process(kHostLimits), call.confinement(), device,
-                            {.limits = kDeviceLimits, .watcher = &result.provenance});
-    const ProcessResult& ending = result.ran.process;
+  ProgramReport simulate(const HostCall& call, uint64_t instruction_limit, Provenance& provenance) {
+    SimulatedDevice device(options(instruction_limit));
+    ProgramReport ran = host::run_simulated(
+        program_, call.process(kHostLimits), call.confinement(), device,
+        {.limits = kDeviceLimits, .watcher = &provenance, .count_migrations = true});
     // Nothing of ours killed it, so the system did, as it does when memory runs out.
-    const bool killed = ending.signal == SIGKILL && !result.ran.stopped;
-    if (killed || ending.exceeded == ProcessResult::Limit::kWallClock) {
-      throw Error("the host code " + describe_ending(ending, kHostLimits) +
+    const bool killed = ran.process.signal == SIGKILL && !ran.stopped;
+    if (killed || ran.process.exceeded == ProcessResult::Limit::kWallClock) {
+      throw Error("the host code " + describe_ending(ran.process, kHostLimits) +
                   "; is the machine overloaded?");
     }
-    result.completed = call.collect(ending).returned != 0 && !result.ran.stopped;
-    return result;
+    return ran;
   }
 
   const TestJob& job_;

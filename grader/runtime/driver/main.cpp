@@ -1,14 +1,21 @@
-#include <cuda_runtime_api.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <numeric>
+#include <vector>
 
 #include "runtime/driver/call_frame.h"
 
+// Only the simulator's library has it.
+extern "C" __attribute__((weak)) void grader_note_array(void* array, size_t bytes);
+
 namespace {
+
+constexpr double kEnoughSeconds = 1;
 
 double now() {
   timespec time{};
@@ -17,14 +24,16 @@ double now() {
 }
 
 // Ordinary pageable memory that ends at an unreadable page, so that an overrun faults at its line.
-void* fenced_copy(const char* bytes, size_t size) {
+void* fenced_array(size_t size) {
   constexpr size_t kFence = 1 << 16;
   constexpr size_t kAlignment = 16;
   const size_t room = (size + kFence - 1) / kFence * kFence;
   auto* start = static_cast<char*>(
       mmap(nullptr, room + 2 * kFence, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   mprotect(start + kFence, room, PROT_READ | PROT_WRITE);
-  return std::memcpy(start + kFence + (room - size) / kAlignment * kAlignment, bytes, size);
+  char* const array = start + kFence + (room - size) / kAlignment * kAlignment;
+  if (grader_note_array != nullptr) grader_note_array(array, size);
+  return array;
 }
 
 }  // namespace
@@ -41,13 +50,19 @@ int main(int /*argc*/, char** argv) {
   frame.started = 1;
 
   void* arguments[grader::runtime::kMaxArguments] = {};
-  for (uint64_t i = 0; i < frame.count; ++i) {
-    arguments[i] = fenced_copy(shared + frame.offsets[i], frame.sizes[i]);
+  for (uint64_t i = 0; i < frame.count; ++i) arguments[i] = fenced_array(frame.sizes[i]);
+  std::vector<double> times;
+  for (uint64_t call = 0; call <= frame.timed_calls; ++call) {
+    for (uint64_t i = 0; i < frame.count; ++i) {
+      std::memcpy(arguments[i], shared + frame.offsets[i], frame.sizes[i]);
+    }
+    const double start = now();
+    grader::runtime::call_student(frame.function, arguments);
+    if (call > 0) times.push_back(now() - start);
+    if (std::accumulate(times.begin(), times.end(), 0.0) > kEnoughSeconds) break;
   }
-  cudaFree(nullptr);  // Starts a real driver before the clock.
-  const double start = now();
-  grader::runtime::call_student(frame.function, arguments);
-  frame.seconds = now() - start;
+  std::sort(times.begin(), times.end());
+  if (!times.empty()) frame.seconds = times[times.size() / 2];
   for (uint64_t i = 0; i < frame.count; ++i) {
     std::memcpy(shared + frame.offsets[i], arguments[i], frame.sizes[i]);
   }

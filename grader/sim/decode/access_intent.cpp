@@ -8,30 +8,6 @@
 namespace grader::sim {
 namespace {
 
-// Whether the load's value decides a branch on which running the load again depends.
-bool polls(const Function& function, const RegisterUses& uses, uint32_t block, const Step& load) {
-  std::set<uint32_t> reached;
-  std::vector<Value> waiting = load.outputs;
-  while (!waiting.empty()) {
-    const Value value = waiting.back();
-    waiting.pop_back();
-    for (const uint32_t index : uses.readers[value.bits]) {
-      const Step& reader = function.steps[index];
-      if (reader.memory || !reached.insert(index).second) continue;
-      waiting.insert(waiting.end(), reader.outputs.begin(), reader.outputs.end());
-    }
-  }
-  for (uint32_t index = 0; index < function.blocks.size(); ++index) {
-    const BasicBlock& deciding = function.blocks[index];
-    if (deciding.flow != Flow::kBranch || !reached.contains(deciding.end_step - 1)) continue;
-    const std::vector<uint32_t> controlled = controlled_blocks(function, index);
-    const bool leaves =
-        function.blocks[deciding.taken].only_exits || function.blocks[deciding.next].only_exits;
-    if (includes(controlled, block) || leaves) return true;
-  }
-  return false;
-}
-
 Fate fate_of(const Function& function, const RegisterUses& uses, const Step& step) {
   Fate fate = Fate::kDropped;
   std::set<uint32_t> reached;
@@ -66,6 +42,27 @@ std::pair<Value, int64_t> base_and_offset(const RegisterUses& uses, const Step& 
   return {base, offset};
 }
 
+// Finds what a volatile load's value decides, and whether it is stored back.
+void classify_volatile_load(Function& function, const RegisterUses& uses, uint32_t block,
+                            const Step& load, MemoryOp& memory) {
+  const std::set<uint32_t> reached = steps_fed_by(function, load);
+  for (const uint32_t index : reached) {
+    Step& reader = function.steps[index];
+    memory.may_spin |= reader.flow == Flow::kReturn;
+    if (reader.memory && reader.memory->kind == AccessKind::kStore && reader.memory->is_volatile)
+      reader.memory->rewrites |= base_and_offset(uses, reader) == base_and_offset(uses, load);
+  }
+  for (uint32_t index = 0; index < function.blocks.size(); ++index) {
+    const BasicBlock& deciding = function.blocks[index];
+    if (deciding.flow != Flow::kBranch || !reached.contains(deciding.end_step - 1)) continue;
+    const bool repeats = includes(controlled_blocks(function, index), block);
+    const bool leaves =
+        function.blocks[deciding.taken].only_exits || function.blocks[deciding.next].only_exits;
+    memory.polls |= repeats || leaves;
+    memory.may_spin |= repeats || (leaves && includes(guarded_blocks(function, index), block));
+  }
+}
+
 bool stores_next_to(const RegisterUses& uses, const Step& a, const Step& b) {
   const auto [a_base, a_offset] = base_and_offset(uses, a);
   const auto [b_base, b_offset] = base_and_offset(uses, b);
@@ -82,7 +79,7 @@ void mark_bit_field_mask(const RegisterUses& uses, const Step& store) {
     const Step* load = uses.only_writer(mask->inputs[0], Opcode::kLd);
     if (load != nullptr && load->memory &&
         base_and_offset(uses, *load) == base_and_offset(uses, store)) {
-      mask->spread = Spread::kNever;
+      mask->spread = Spread::kClearsField;
     }
   }
 }
@@ -125,9 +122,8 @@ void classify_accesses(Function& function) {
       if (step.flow == Flow::kCall || step.run == ops::atomic)
         step.fate = fate_of(function, uses, step);
       if (!step.memory) continue;
-      if (step.memory->kind == AccessKind::kLoad && step.memory->is_volatile) {
-        step.memory->polls = polls(function, uses, block, step);
-      }
+      if (step.memory->kind == AccessKind::kLoad && step.memory->is_volatile)
+        classify_volatile_load(function, uses, block, step, *step.memory);
       if (step.memory->kind != AccessKind::kStore) continue;
       if (step.source.opcode == Opcode::kSt) mark_bit_field_mask(uses, step);
       step.memory->in_aggregate = step.memory->elements > 1;

@@ -195,6 +195,13 @@ std::vector<uint32_t> controlled_blocks(const Function& function, uint32_t block
                    function.blocks[block].reconverges_at);
 }
 
+std::vector<uint32_t> guarded_blocks(const Function& function, uint32_t block) {
+  const std::vector<uint32_t>& sides = function.blocks[block].successors;
+  const bool leaves =
+      std::ranges::any_of(sides, [&](uint32_t side) { return function.blocks[side].only_exits; });
+  return leaves ? reachable(function, sides, kNoBlock) : controlled_blocks(function, block);
+}
+
 void mark_barrier_bypasses(Function& function) {
   const auto is_barrier = [](const BasicBlock& block) { return block.flow == Flow::kBarrier; };
   if (std::ranges::none_of(function.blocks, is_barrier)) return;

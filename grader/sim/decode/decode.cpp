@@ -1,5 +1,8 @@
 #include "sim/decode/decode.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "sim/decode/kernel_builder.h"
 #include "support/error.h"
 
@@ -17,10 +20,11 @@ constexpr Pass kPasses[] = {
     {"bypass_copies", bypass_copies},
     {"probe_speculative_loads", probe_speculative_loads, Pass::kOptimised},
     {"build_blocks", build_blocks},
-    {"mark_library_code", mark_library_code, Pass::kOptimised},
+    {"mark_division_shortcuts", mark_division_shortcuts, Pass::kOptimised},
     {"mark_barrier_bypasses", mark_barrier_bypasses, Pass::kDebug},
     {"mark_printf_arguments", mark_printf_arguments},
     {"classify_accesses", classify_accesses},
+    {"find_marks", find_marks},
     {"find_twin_accesses", find_twin_accesses},
     {"find_load_series", find_load_series},
     {"assign_slots", assign_slots},
@@ -54,6 +58,23 @@ Step* RegisterUses::only_writer(const Value& value, Opcode opcode) const {
   if (!value.is_register() || writers[value.bits].size() != 1) return nullptr;
   Step& step = steps[writers[value.bits][0]];
   return step.source.opcode == opcode && !step.inputs.empty() ? &step : nullptr;
+}
+
+std::set<uint32_t> steps_fed_by(const Function& function, const Step& step) {
+  std::vector<bool> fed(function.registers.size());
+  for (const Value& output : step.outputs) fed[output.bits] = true;
+  const auto is_fed = [&](const Value& input) { return input.is_register() && fed[input.bits]; };
+  std::set<uint32_t> reached;
+  for (size_t before = SIZE_MAX; std::exchange(before, reached.size()) != reached.size();) {
+    for (uint32_t index = 0; index < function.steps.size(); ++index) {
+      const Step& reader = function.steps[index];
+      if (reader.elided || std::ranges::none_of(reader.inputs, is_fed)) continue;
+      reached.insert(index);
+      for (const Value& output : reader.outputs)
+        fed[output.bits] = fed[output.bits] || !reader.memory;
+    }
+  }
+  return reached;
 }
 
 Kernel decode_kernel(const Module& module, const std::string& name, std::string_view last_pass) {

@@ -2,6 +2,7 @@
 // reads PTX; the others work on its typed steps.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,13 +30,15 @@ void probe_speculative_loads(Function& function);
 void build_blocks(Function& function);
 // Finds the branches by which a thread can go round a barrier and on with its loop.
 void mark_barrier_bypasses(Function& function);
-// Finds the branches and memory accesses that belong to an inlined library function, such as sinf.
-void mark_library_code(Function& function);
+// Finds the branches by which the compiler divides 64-bit numbers in 32 bits where it can.
+void mark_division_shortcuts(Function& function);
 // printf takes its arguments in local memory, which is none of the user's doing.
 void mark_printf_arguments(Function& function);
 // Finds the volatile loads that wait, the stores that copy a struct or set a bit field, and the
 // results nobody uses.
 void classify_accesses(Function& function);
+// Finds the loads that test whether an element is marked, and the stores that such tests guard.
+void find_marks(Function& function);
 // Links the accesses of a block that go through one register.
 void find_twin_accesses(Function& function);
 // Groups those that are shared loads: see LoadSeries.
@@ -48,6 +51,8 @@ void predict_merged_accesses(Function& function);
 
 // The blocks whose execution the branch that ends `block` decides.
 std::vector<uint32_t> controlled_blocks(const Function& function, uint32_t block);
+// The same, and where one side ends the thread, all that follows on the other.
+std::vector<uint32_t> guarded_blocks(const Function& function, uint32_t block);
 
 // For each register, the steps that write it and the steps that read it.
 struct RegisterUses {
@@ -58,5 +63,8 @@ struct RegisterUses {
   std::vector<Step>& steps;
   std::vector<std::vector<uint32_t>> writers, readers;
 };
+
+// The steps that take a step's results, or anything that was computed from them in registers.
+std::set<uint32_t> steps_fed_by(const Function& function, const Step& step);
 
 }  // namespace grader::sim

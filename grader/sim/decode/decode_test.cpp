@@ -142,44 +142,26 @@ block 2
 )");
 }
 
-TEST_CASE("a test of a number's size, at one position, is the maths library's") {
-  CHECK(after("mark_library_code", R"(
+TEST_CASE("a test of a number's size is the user's, however like the maths library's it looks") {
+  CHECK(after("mark_division_shortcuts", R"(
     abs.f32 %r2, %r1;
     setp.lt.f32 %p1, %r2, 0f47CE4780;
     @%p1 bra END;
     mul.f32 %r1, %r1, %r1;
-    END: add.f32 %r1, %r1, %r1;)") == R"(
-block 0 -> 2 -> 1 reconverges at 2
-0: r0 = abs r1
-1: p2 = setp r0, 0x47ce4780
-2: branch p2 -> 4 library
-block 1 -> 2
-3: r1 = mul r1, r1 library
-block 2 -> 3
-4: r1 = add r1, r1
-5: jump -> 6
-block 3
-6: exit
-)");
+    END: add.f32 %r1, %r1, %r1;)")
+            .find("library") == std::string::npos);
 }
 
-TEST_CASE("a comparison of two values is the user's") {
-  CHECK(after("mark_library_code", R"(
-    setp.lt.f32 %p1, %r2, %r1;
-    @%p1 bra END;
-    mul.f32 %r1, %r1, %r1;
-    END: add.f32 %r1, %r1, %r1;)") == R"(
-block 0 -> 2 -> 1 reconverges at 2
-0: p0 = setp r1, r2
-1: branch p0 -> 3
-block 1 -> 2
-2: r2 = mul r2, r2
-block 2 -> 3
-3: r2 = add r2, r2
-4: jump -> 5
-block 3
-5: exit
-)");
+TEST_CASE("the test that picks a 32-bit division for small 64-bit numbers is the compiler's") {
+  CHECK(after("mark_division_shortcuts", R"(
+    and.b64 %rd2, %rd1, -4294967296;
+    setp.eq.s64 %p1, %rd2, 0;
+    @%p1 bra NARROW;
+    div.s64 %rd1, %rd1, %rd1;
+    bra END;
+    NARROW: div.u32 %r1, %r1, %r1;
+    END: add.f32 %r1, %r1, %r1;)")
+            .find("2: branch p2 -> 5 library") != std::string::npos);
 }
 
 TEST_CASE("a branch in a loop can skip a barrier") {
@@ -224,7 +206,7 @@ TEST_CASE("a volatile load that decides whether it runs again polls") {
     @%p1 bra WAIT;
     ld.volatile.global.u32 %r2, [%rd1];)") == R"(
 block 0 -> 0 -> 1 reconverges at 1
-0: r0 = ld r1 [#0 global+0 1x4] polls
+0: r0 = ld r1 [#0 global+0 1x4] polls may-spin
 1: p2 = setp r0, 0
 2: branch p2 -> 0
 block 1 -> 2

@@ -37,6 +37,15 @@ bool is_library_file(const std::string& path) {
   return std::ranges::any_of(marks, contains);
 }
 
+FileOrigin origin_of_path(const std::string& path) {
+  // toolchain/maths_wrappers.h says how the maths library comes to have a file.
+  if (path.ends_with("grader-include/maths.h")) return FileOrigin::kMaths;
+  if (!is_library_file(path)) return FileOrigin::kUser;
+  const bool atomics = path.find("/__atomic/") != std::string::npos ||
+                       path.find("/support/atomic/") != std::string::npos;
+  return atomics ? FileOrigin::kAtomics : FileOrigin::kLibrary;
+}
+
 ParameterLayout layout_parameters(const ptx::Function& kernel) {
   ParameterLayout layout;
   for (const uint32_t index : kernel.parameters) {
@@ -60,9 +69,7 @@ KernelBuilder::KernelBuilder(const Module& module, const ptx::Function& entry)
       kernel_{function_name(entry.name), layout_parameters(entry), entry.max_threads},
       functions_{&entry},
       reached_(module.source().functions.size()) {
-  for (const auto& [file, path] : module.source().files) {
-    if (!is_library_file(path)) users_files_.insert(file);
-  }
+  for (const auto& [file, path] : module.source().files) file_origins_[file] = origin_of_path(path);
   for (size_t done = 0; done < functions_.size();) {
     const ptx::Function& function = *functions_[done++];
     for (const ptx::Instruction& instruction : function.body) {
@@ -116,6 +123,10 @@ const ptx::Variable* KernelBuilder::reserved_shared(const ptx::Operand& operand)
                                        .bytes = 1024,
                                        .alignment = 16};
   return operand.name == "%reserved_smem_offset_1" ? &kReserved : nullptr;
+}
+
+FileOrigin KernelBuilder::origin_of(int file) const {
+  return value_at(file_origins_, file).value_or(FileOrigin::kLibrary);
 }
 
 Site KernelBuilder::site_of(const ptx::Position& position) {

@@ -4,12 +4,13 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "sim/module.h"
 
 namespace grader::sim {
+
+enum class FileOrigin : uint8_t { kUser, kLibrary, kMaths, kAtomics };
 
 class KernelBuilder {
  public:
@@ -26,7 +27,8 @@ class KernelBuilder {
   // What a special register names as the shared memory that the system keeps, or null.
   static const ptx::Variable* reserved_shared(const ptx::Operand& operand);
 
-  [[nodiscard]] bool is_users(int file) const { return users_files_.contains(file); }
+  [[nodiscard]] FileOrigin origin_of(int file) const;
+  [[nodiscard]] bool is_users(int file) const { return origin_of(file) == FileOrigin::kUser; }
   Site site_of(const ptx::Position& position);
   void number(MemoryOp& memory) { memory.index = memory.twin = kernel_.memory_ops++; }
 
@@ -40,7 +42,7 @@ class KernelBuilder {
   std::vector<const ptx::Function*> functions_;
   std::vector<bool> reached_;  // By the function's number.
   std::map<const ptx::Variable*, uint32_t> shared_numbers_;
-  std::set<int> users_files_;
+  std::map<int, FileOrigin> file_origins_;
   std::map<std::pair<int, int>, Site> sites_;
 };
 

@@ -21,6 +21,12 @@ Spread spread_of(const ptx::Instruction& instruction, const Step& step) {
   return only_resizes ? Spread::kCopy : Spread::kFromAny;
 }
 
+bool rounds_down_to_word(const StepBuilder& builder, const Step& step) {
+  return builder.instruction().opcode == Opcode::kAnd && builder.in_atomics_library() &&
+         (step.inputs.back() == constant(~uint64_t{3}, Width::k64) ||
+          step.inputs.back() == constant(~uint64_t{1}, Width::k64));
+}
+
 void lower_arithmetic(StepBuilder& builder) {
   const ptx::Instruction& instruction = builder.instruction();
   const auto semantics = isa::semantics_of(instruction);
@@ -40,6 +46,12 @@ void lower_arithmetic(StepBuilder& builder) {
   for (size_t index = 0; index < inputs; ++index) {
     step.inputs.push_back(builder.input(*operands[outputs + index], semantics->inputs[index]));
   }
+  if (instruction.opcode == Opcode::kAdd && step.inputs.back().is_constant()) {
+    uint64_t& added = step.inputs.back().bits;
+    added = builder.frame_offset(*operands[outputs], added).value_or(added);
+  }
+  if (rounds_down_to_word(builder, step))
+    builder.emit({.run = ops::note_narrow_address, .inputs = {step.inputs[0]}});
   for (size_t index = 0; index < outputs; ++index) {
     step.outputs.push_back(
         builder.output(*operands[index], semantics->outputs[index], semantics->signed_result));

@@ -43,13 +43,19 @@ void lower_copy(StepBuilder& builder, isa::Form& form) {
     if (bytes != 4 && bytes != 8 && bytes != 16) throw NotImplemented{};
     Step step = copy_step(builder, form, bytes, source_bytes(builder, bytes));
     step.run = ops::async_copy;
+    if (!step.inputs[1].is_constant() || step.inputs[1].bits < bytes)
+      builder.add_sizes(step, step.memory.value_or(MemoryOp{}));
     builder.emit(std::move(step));
   }
 }
 
 void lower_bulk_copy(StepBuilder& builder, isa::Form& form) {
-  // Groups hold only copies to global memory, which are complete at once.
-  if (form.take_one_of({"commit_group", "wait_group", "prefetch"})) return;
+  if (form.take("prefetch")) return;
+  if (form.take("commit_group")) return builder.emit({.run = ops::bulk_commit});
+  if (form.take("wait_group")) {
+    return builder.emit({.run = form.take("read") ? ops::bulk_wait_for_reads : ops::bulk_wait,
+                         .mode = static_cast<uint32_t>(builder.operand(0).value)});
+  }
   const bool tells_barrier = form.take("mbarrier::complete_tx::bytes");
   if (!tells_barrier && !form.take("bulk_group")) throw NotImplemented{};
   Step step = copy_step(builder, form, 16, builder.input(builder.operand(2), Width::k32));
@@ -79,6 +85,7 @@ void emit_on_barrier(StepBuilder& builder, isa::Form& form, size_t operand, Acce
   require_all_taken(form);
   step.inputs.insert(step.inputs.begin(), address_in(builder, builder.operand(operand), memory));
   step.memory = memory;
+  builder.kernel().kernel().synchronises_in_part = true;
   builder.emit(std::move(step));
 }
 

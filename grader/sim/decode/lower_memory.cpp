@@ -34,7 +34,8 @@ MemoryOp describe(isa::Form& form, AccessKind kind) {
       form.take_one_of({"relaxed", "acquire"}) || memory.releases || kind == AccessKind::kAtomic;
   // Each block is a cluster of its own.
   memory.block_scope = form.take_one_of({"cta", "cluster"}).has_value();
-  for (const std::string_view modifier : {"gpu", "sys", "weak", "mmio", "nc"}) form.take(modifier);
+  memory.system_scope = form.take("sys");
+  for (const std::string_view modifier : {"gpu", "weak", "mmio", "nc"}) form.take(modifier);
   take_cache_hints(form);
   memory.counted = !in_parameters(form.instruction());
   return memory;
@@ -105,6 +106,19 @@ bool lower_parameter_access(StepBuilder& builder, const MemoryOp& memory,
   return true;
 }
 
+void emit_access(StepBuilder& builder, Step step, const MemoryOp& memory) {
+  Kernel& kernel = builder.kernel().kernel();
+  kernel.has_compare_and_swap |= memory.compares;
+  kernel.synchronises_in_part |= memory.releases;
+  const bool reads = memory.kind == AccessKind::kLoad && memory.communicates();
+  if ((reads || memory.compares) && memory.bytes() <= 4 && builder.in_atomics_library()) {
+    step.run = ops::possibly_narrow_access;
+    builder.add_sizes(step, memory);
+  }
+  step.memory = memory;
+  builder.emit(std::move(step));
+}
+
 void lower_load_or_store(StepBuilder& builder, AccessKind kind) {
   const bool loads = kind == AccessKind::kLoad;
   const ptx::Operand &address = builder.operand(loads ? 1 : 0),
@@ -122,8 +136,7 @@ void lower_load_or_store(StepBuilder& builder, AccessKind kind) {
     if (!loads) step.inputs.push_back(builder.input(*element, lane_width(memory)));
   }
   step.run = (loads ? ops::load_of : ops::store_of)(memory, step.inputs[0].width);
-  step.memory = memory;
-  builder.emit(std::move(step));
+  emit_access(builder, std::move(step), memory);
 }
 
 void lower_atomic(StepBuilder& builder) {
@@ -132,7 +145,7 @@ void lower_atomic(StepBuilder& builder) {
   isa::Form form(instruction);
   MemoryOp memory = describe(form, AccessKind::kAtomic);
   memory.update = isa::atomic_update_of(instruction);
-  const bool compares = form.take("cas");
+  memory.compares = form.take("cas");
   memory.accumulates = form.take_one_of({"add", "inc", "dec"}).has_value();
   memory.replaces = form.take("exch");
   form.take_one_of({"min", "max", "and", "or", "xor"});
@@ -142,7 +155,7 @@ void lower_atomic(StepBuilder& builder) {
   Step step{.spread = Spread::kMemory,
             .run = ops::atomic,
             .inputs = {address_in(builder, builder.operand(address), memory)}};
-  for (size_t index = address + 1; index <= address + (compares ? 2 : 1); ++index) {
+  for (size_t index = address + 1; index <= address + (memory.compares ? 2 : 1); ++index) {
     for (const ptx::Operand* element : elements_of(builder.operand(index), memory)) {
       step.inputs.push_back(builder.input(*element, lane_width(memory)));
     }
@@ -156,8 +169,7 @@ void lower_atomic(StepBuilder& builder) {
     step.work = {.flops = static_cast<uint16_t>(memory.elements * (isa::is_pair(type) ? 2 : 1)),
                  .float_bits = static_cast<uint8_t>(isa::bits_of(isa::element_of(type)))};
   }
-  step.memory = memory;
-  builder.emit(std::move(step));
+  emit_access(builder, std::move(step), memory);
 }
 
 void lower_address_conversion(StepBuilder& builder) {
@@ -235,10 +247,7 @@ void lower_texture_fetch(StepBuilder& builder, const isa::TextureFetch& fetch) {
     step.outputs.push_back(builder.output(*result, Width::k32));
   }
   if (step.outputs.size() > 4) throw NotImplemented{};
-  for (uint32_t bytes = 1; bytes <= 16; bytes *= 2) {
-    step.texel_reads.push_back({.space = MemorySpace::kTexture, .element_bytes = bytes});
-    builder.kernel().number(step.texel_reads.back());
-  }
+  builder.add_sizes(step, {.space = MemorySpace::kTexture});
   builder.emit(std::move(step));
 }
 
@@ -262,7 +271,8 @@ void take_cache_hints(isa::Form& form) {
 Value address_in(StepBuilder& builder, const ptx::Operand& operand, MemoryOp& memory) {
   if (operand.kind != Kind::kAddress || operand.parts.empty()) throw NotImplemented{};
   const ptx::Operand& base = operand.parts[0];
-  memory.offset = static_cast<int64_t>(operand.value);
+  memory.offset =
+      static_cast<int64_t>(builder.frame_offset(base, operand.value).value_or(operand.value));
   if (base.kind == Kind::kVariable && builder.local_offset(base.index))
     memory.space = MemorySpace::kLocal;
   const Value address = builder.input(base);
@@ -279,7 +289,7 @@ void spill_parameters(StepBuilder& builder) {
     if (!offset) continue;
     MemoryOp memory{.kind = AccessKind::kStore,
                     .space = MemorySpace::kLocal,
-                    .offset = *offset,
+                    .offset = static_cast<int64_t>(builder.function().local_arrays.spread(*offset)),
                     .counted = false};
     for (const Value& word : builder.words_of(parameter)) {
       builder.emit({.spread = Spread::kMemory,

@@ -17,13 +17,15 @@ void lower_barrier(StepBuilder& builder) {
   const ptx::Instruction& instruction = builder.instruction();
   if (instruction.has("cluster")) throw NotImplemented{};
   if (instruction.has("warp")) {
-    return builder.emit(
-        {.flow = Flow::kCollective, .inputs = {builder.input(builder.operand(0), Width::k32)}});
+    const Value mask = builder.input(builder.operand(0), Width::k32);
+    if (mask != constant(kAllLanes)) builder.kernel().kernel().synchronises_in_part = true;
+    return builder.emit({.flow = Flow::kCollective, .mode = kOrdersMemory, .inputs = {mask}});
   }
   const BarrierMode mode = barrier_mode(instruction);
   const bool reduces = instruction.has("red");
   const size_t number = reduces ? 1 : 0;
   const bool has_count = instruction.operands.size() == (reduces ? 4 : 2);
+  if (has_count) builder.kernel().kernel().synchronises_in_part = true;
   Step step{.flow = Flow::kBarrier, .mode = static_cast<uint32_t>(mode)};
   step.inputs = {builder.input(builder.operand(number), Width::k32),
                  has_count ? builder.input(builder.operand(number + 1), Width::k32) : constant(0)};
@@ -41,6 +43,7 @@ void lower_fence(StepBuilder& builder) {
   if (instruction.has("proxy") || instruction.has("mbarrier_init") || instruction.has("acquire"))
     return;
   const bool block_scope = instruction.has("cta") || instruction.has("cluster");
+  builder.kernel().kernel().synchronises_in_part = true;
   builder.emit({.run = ops::fence, .mode = block_scope ? 1U : 0U});
 }
 
@@ -64,7 +67,7 @@ void lower_collective(StepBuilder& builder, const isa::Collective& collective) {
 
 void gather_warp(StepBuilder& builder) {
   builder.emit({.flow = Flow::kCollective,
-                .mode = builder.instruction().opcode == Opcode::kMma ? kOrdersNothing : 0,
+                .mode = builder.instruction().opcode == Opcode::kMma ? 0 : kOrdersMemory,
                 .inputs = {constant(kAllLanes)}});
 }
 

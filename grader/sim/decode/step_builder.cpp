@@ -27,7 +27,6 @@ SourceInstruction typed(const ptx::Instruction& instruction, uint32_t position) 
   const isa::Form form(instruction);
   const Opcode opcode = instruction.opcode;
   const ptx::Operand* callee = opcode == Opcode::kCall ? &instruction.operands[1] : nullptr;
-  const bool compares = opcode == Opcode::kSetp && !instruction.modifiers.empty();
   return {.opcode = opcode,
           .types = {form.type(0), form.type(1)},
           .position = position,
@@ -35,9 +34,7 @@ SourceInstruction typed(const ptx::Instruction& instruction, uint32_t position) 
           .high_or_saturating = instruction.has("hi") || instruction.has("sat"),
           .read_only = instruction.has("nc"),
           .aligned = opcode == Opcode::kBar || instruction.has("aligned"),
-          .compares_order = compares && instruction.modifiers[0].find_first_of("lg") == 0,
-          .calls_pointer = callee != nullptr && callee->kind == Kind::kRegister,
-          .calls_maths_helper = callee != nullptr && callee->name.starts_with("__internal")};
+          .calls_pointer = callee != nullptr && callee->kind == Kind::kRegister};
 }
 
 }  // namespace
@@ -91,6 +88,50 @@ void StepBuilder::place_local_variables() {
   }
   function_.used_local_bytes = bytes;
   function_.local_bytes = rounded_up(bytes, 16);
+  function_.local_arrays = LocalArrays(find_array_starts(), bytes);
+}
+
+// The compiler takes the address of each array by adding its place to %SP or %SPL, and reaches its
+// elements from there.
+std::set<uint32_t> StepBuilder::find_array_starts() {
+  std::set<uint32_t> starts;
+  for (const auto& entry : local_offsets_) starts.insert(entry.second);
+  for (const ptx::Instruction& instruction : source_.body) {
+    if (instruction.operands.size() < 2) continue;
+    const ptx::Operand &to = instruction.operands[0], &from = instruction.operands[1];
+    if (instruction.opcode == Opcode::kMov && from.kind == Kind::kVariable &&
+        source_.variables[from.index].name.starts_with("__local_depot")) {
+      if (const auto offset = local_offset(from.index)) frame_registers_[to.index] = *offset;
+    }
+    const auto frame =
+        from.kind == Kind::kRegister ? value_at(frame_registers_, from.index) : std::nullopt;
+    if (!frame) continue;
+    const ptx::Operand& last = instruction.operands.back();
+    if (instruction.opcode == Opcode::kCvta) frame_registers_[to.index] = *frame;
+    if (instruction.opcode == Opcode::kAdd && last.kind == Kind::kImmediate &&
+        last.value < function_.used_local_bytes - *frame) {
+      starts.insert(*frame + last.value);
+    }
+  }
+  return starts;
+}
+
+std::optional<uint64_t> StepBuilder::frame_offset(const ptx::Operand& base, uint64_t offset) const {
+  const auto frame =
+      base.kind == Kind::kRegister ? value_at(frame_registers_, base.index) : std::nullopt;
+  if (!frame || offset >= function_.used_local_bytes - *frame) return {};
+  return function_.local_arrays.spread(*frame + offset) - function_.local_arrays.spread(*frame);
+}
+
+bool StepBuilder::in_atomics_library() const {
+  const auto& positions = instruction_->positions;
+  return !positions.empty() && kernel_.origin_of(positions[0].file) == FileOrigin::kAtomics;
+}
+
+void StepBuilder::add_sizes(Step& step, MemoryOp model) const {
+  model.elements = 1;
+  for (model.element_bytes = 1; model.element_bytes <= 16; model.element_bytes *= 2)
+    kernel_.number(step.by_size.emplace_back(model));
 }
 
 void StepBuilder::begin(const ptx::Instruction& instruction) {
@@ -102,6 +143,10 @@ void StepBuilder::begin(const ptx::Instruction& instruction) {
     return position.line != 0 && kernel_.is_users(position.file);
   });
   in_library_ = positions.empty() || !kernel_.is_users(positions[0].file);
+  in_maths_ = (positions.empty() && source_.name.starts_with("__internal")) ||
+              std::any_of(positions.begin(), users, [&](const auto& position) {
+                return kernel_.origin_of(position.file) == FileOrigin::kMaths;
+              });
   // Code that the compiler merged from several lines has line 0, and keeps the line before it.
   if (users != positions.end()) site_ = kernel_.site_of(*users);
 }
@@ -163,7 +208,8 @@ Value StepBuilder::address_of(const ptx::Operand& operand, Width width) {
   if (const auto offset = local_offset(operand.index)) {
     const Value address = fresh(Width::k64);
     emit_as("add.u64", {address},
-            {function_.local_base, constant(*offset + operand.value, Width::k64)},
+            {function_.local_base,
+             constant(function_.local_arrays.spread(*offset) + operand.value, Width::k64)},
             Spread::kFromAny);
     return resized(address, width);
   }
@@ -238,6 +284,11 @@ void StepBuilder::append(Step step) {
   step.source = typed_;
   step.site = site_;
   step.in_library = step.in_library || in_library_;
+  // The arguments of sincosf are the user's, but not the scratch array and table of sinf.
+  if (step.memory && in_maths_ &&
+      (step.memory->space == MemorySpace::kLocal || step.source.read_only)) {
+    step.memory->counted = false;
+  }
   if (step.memory) kernel_.number(*step.memory);
   function_.steps.push_back(std::move(step));
 }

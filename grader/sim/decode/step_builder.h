@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "sim/decode/kernel_builder.h"
 
@@ -46,6 +47,15 @@ class StepBuilder {
   // Where a variable lies in the frame's local memory, if it does.
   [[nodiscard]] std::optional<uint32_t> local_offset(uint32_t variable) const;
 
+  // Whether the operand is a register that holds the address of the compiler's packed frame, to
+  // which an offset picks one of the local arrays; if so, what stands for that offset.
+  [[nodiscard]] std::optional<uint64_t> frame_offset(const ptx::Operand& base,
+                                                     uint64_t offset) const;
+  // The instruction is libcu++'s own, from its implementation of atomics.
+  [[nodiscard]] bool in_atomics_library() const;
+  // Gives the step a copy of `model` for each size of access.
+  void add_sizes(Step& step, MemoryOp model) const;
+
   void emit(Step step);
   // A step that does what the PTX instruction of that name does.
   void emit_as(std::string_view mnemonic, std::vector<Value> outputs, std::vector<Value> inputs,
@@ -59,6 +69,7 @@ class StepBuilder {
   };
 
   void place_local_variables();
+  std::set<uint32_t> find_array_starts();
   void pack_shared_variables();
   Value shared_address_of(const ptx::Variable& variable, uint64_t offset, Width width) const;
   Value address_of(const ptx::Operand& operand, Width width);
@@ -73,11 +84,12 @@ class StepBuilder {
   SourceInstruction typed_;
   std::map<std::vector<ptx::Position>, uint32_t> positions_;
   Site site_ = kNoSite;
-  bool in_library_ = true;
+  bool in_library_ = true, in_maths_ = false;
   std::optional<Value> carry_;
   std::vector<Widening> widenings_;
   std::map<uint32_t, std::vector<Value>> words_;
   std::map<uint32_t, uint32_t> local_offsets_;
+  std::map<uint32_t, uint32_t> frame_registers_;  // To the local offset that each holds.
 };
 
 }  // namespace grader::sim

@@ -1,6 +1,7 @@
 #include "sim/ops/async_copy.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/ops/ops.h"
 
@@ -40,6 +41,61 @@ AsyncCopy move_pieces(Execution& execution, const Op& op, int issuer, uint64_t s
   return copy;
 }
 
+// A lane reads only the first `bytes` of a copy, and fills the rest with zeros.
+void announce_partial_read(Execution& execution, const Op& op, int lane, uint64_t address,
+                           uint32_t bytes) {
+  PerLane<uint64_t> addresses{};
+  for (addresses[lane] = address; bytes != 0;) {
+    const MemoryOp& piece = op.step->by_size[bytes >= 4 ? 2 : 0];
+    LaneAccess(execution, piece, execution.site_of(*op.step), addresses, lane_bit(lane))
+        .announce_access(0);
+    addresses[lane] += piece.bytes();
+    bytes -= piece.bytes();
+  }
+}
+
+void start_bulk_store(Execution& execution, const Op& op, int lane,
+                      const std::vector<Mbarrier::Tracked>& copies) {
+  const MemoryOp& load = *op.step->memory;
+  BulkStore store{execution.site_of(*op.step), lane, execution.warp->bulk_groups[lane]};
+  uint64_t bytes = 0;
+  for (const Mbarrier::Tracked& tracked : copies) {
+    store.pieces.push_back(*tracked.copy);
+    bytes += uint64_t{load.bytes()} * std::popcount(tracked.lanes);
+  }
+  const LaneAccess from(execution, load, store.site, addresses_of(execution, op), lane_bit(lane));
+  if (from.lanes() != 0 && from.region(lane) != nullptr) {
+    store.source = from.region(lane);
+    store.offset = from.address(lane) - store.source->address;
+    store.bytes.assign(from.data(lane), from.data(lane) + bytes);
+  }
+  execution.warp->bulk_stores.push_back(std::move(store));
+}
+
+// Until now the GPU was free to read the source, which must therefore be as it was.
+void end_reading(Execution& execution, BulkStore& store, Site waited_at) {
+  const Region* source = std::exchange(store.source, nullptr);
+  if (source == nullptr) return;
+  const bool changed =
+      !std::equal(store.bytes.begin(), store.bytes.end(), source->data + store.offset);
+  if (!changed && waited_at != kNoSite) return;
+  if (!execution.findings.is_new(FindingKind::kRace, store.site, waited_at)) return;
+  execution.findings.add(store.site, waited_at,
+                         {.cause = changed ? Cause::kBulkSourceChanged : Cause::kBulkCopyAbandoned,
+                          .severity = changed ? Severity::kError : Severity::kWarning,
+                          .actor = execution.thread(store.lane),
+                          .place = source->place_of(source->address + store.offset)});
+}
+
+void end_writing(Execution& execution, BulkStore& store) {
+  for (AsyncCopy& piece : store.pieces) finish_copy(execution, piece, kAllLanes);
+}
+
+bool is_awaited(const Execution& execution, const Op& op, const BulkStore& store) {
+  return has_lane(execution.lanes, store.lane) &&
+         execution.warp->bulk_groups[store.lane] - store.group > op.mode;
+}
+
 }  // namespace
 
 LaneAccess finish_copy(Execution& execution, AsyncCopy& copy, LaneMask lanes) {
@@ -77,6 +133,7 @@ void async_copy(Execution& execution, const Op& op) {
       copy.unwritten |= from.is_written(lane, 0, load.bytes()) ? 0 : lane_bit(lane);
     } else if (!has_lane(whole, lane)) {
       read_bytes(execution, copy.site, lane, sources[lane], {to.data(lane), size_of(lane)});
+      announce_partial_read(execution, op, lane, sources[lane], size_of(lane));
     }
     to.forget(lane, 0, store.bytes());
   });
@@ -121,10 +178,36 @@ void bulk_copy(Execution& execution, const Op& op) {
     if (store.space == MemorySpace::kShared) {
       deliver_to_mbarrier(execution, op, lane, bytes, copies);
     } else {
-      for (const Mbarrier::Tracked& tracked : copies)
-        finish_copy(execution, *tracked.copy, tracked.lanes);
+      start_bulk_store(execution, op, lane, copies);
     }
   });
+}
+
+void bulk_commit(Execution& execution, const Op& /*op*/) {
+  for_each_lane(execution.lanes, [&](int lane) { ++execution.warp->bulk_groups[lane]; });
+}
+
+void bulk_wait_for_reads(Execution& execution, const Op& op) {
+  for (BulkStore& store : execution.warp->bulk_stores) {
+    if (is_awaited(execution, op, store))
+      end_reading(execution, store, execution.site_of(*op.step));
+  }
+}
+
+void bulk_wait(Execution& execution, const Op& op) {
+  bulk_wait_for_reads(execution, op);
+  const auto awaited = [&](const BulkStore& store) { return is_awaited(execution, op, store); };
+  for (BulkStore& store : execution.warp->bulk_stores) {
+    if (awaited(store)) end_writing(execution, store);
+  }
+  std::erase_if(execution.warp->bulk_stores, awaited);
+}
+
+void end_bulk_stores(Execution& execution) {
+  for (BulkStore& store : std::exchange(execution.warp->bulk_stores, {})) {
+    end_reading(execution, store, kNoSite);
+    end_writing(execution, store);
+  }
 }
 
 }  // namespace grader::sim::ops

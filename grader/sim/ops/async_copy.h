@@ -9,6 +9,8 @@ namespace grader::sim::ops {
 // Those lanes' bytes now count as written. Returns the access to them.
 LaneAccess finish_copy(Execution& execution, AsyncCopy& copy, LaneMask lanes);
 void drop_finished_copies(Warp& warp);
+// The running warp has ended with bulk copies to global memory that it has not waited for.
+void end_bulk_stores(Execution& execution);
 
 // A lane's bulk copy has moved `bytes`; the last input of `op` is the mbarrier that awaits them.
 void deliver_to_mbarrier(Execution& execution, const Op& op, int lane, uint64_t bytes,

@@ -3,11 +3,14 @@
 
 #include "sim/ops/lane_access.h"
 #include "sim/ops/ops.h"
+#include "sim/partly_written.h"
 #include "sim/unwritten.h"
 #include "support/bytes.h"
 
 namespace grader::sim::ops {
 namespace {
+
+using Deed = Interleaving::Deed;
 
 LaneAccess resolve(Execution& execution, const Op& op) {
   const LaneMask unknown = require_written(execution, op, 0, ValueUse::kAddress);
@@ -56,6 +59,52 @@ void follow_unwritten_update(Execution& execution, const Op& op, const LaneAcces
   access.mark_written(lane, start, bytes);
 }
 
+// The value that a lane stores has some bits that nobody wrote.
+void follow_partly_written(Execution& execution, const Op& op, const LaneAccess& access, int lane,
+                           uint32_t element, const Origin& origin) {
+  const uint32_t bytes = op.step->memory->element_bytes;
+  const uint64_t unset = execution.frame->unset_bits.at(op.input(element + 1))[lane];
+  for (uint32_t byte = 0; byte < bytes; ++byte) {
+    const uint64_t own = unset >> 8 * byte & 0xff;
+    if (origin.computed ? own == 0 : own != 0xff) continue;
+    if (origin.computed && access.is_global(lane))
+      return report_unwritten_result(execution, op, access, lane, origin);
+    access.mark_unwritten(lane, element * bytes + byte, 1, origin);
+  }
+}
+
+// Whether the delayed schedule can keep the lane's write from other blocks.
+bool can_hold(const Execution& execution, const MemoryOp& memory, const LaneAccess& access,
+              int lane) {
+  return execution.turns.delay_stores() && memory.communicates() && !memory.releases &&
+         !memory.compares && access.is_global(lane);
+}
+
+void hold(Execution& execution, const Op& op, const LaneAccess& access, int lane,
+          uint32_t element) {
+  const MemoryOp& memory = *op.step->memory;
+  const uint64_t value = execution.input(op, element + 1, lane);
+  execution.held.hold({execution.warp->block->index, access.region(lane),
+                       access.address(lane) + uint64_t{element} * memory.element_bytes,
+                       memory.element_bytes, value, memory.update});
+  if (element == 0) access.announce_exchange(*op.step, lane, Deed::kWritesUnseen, value);
+}
+
+void announce_reads(const Execution& execution, const Op& op, const LaneAccess& access) {
+  if (execution.observers.of_exchanges.empty()) return;
+  const uint32_t bytes = op.step->memory->element_bytes;
+  for_each_lane(access.lanes(), [&](int lane) {
+    access.announce_exchange(
+        *op.step, lane, access.is_written(lane, 0, bytes) ? Deed::kReads : Deed::kReadsUnwritten,
+        read_element(access.data(lane), bytes));
+  });
+}
+
+Deed deed_of_atomic(const MemoryOp& memory, bool changed, bool found_what_it_expected) {
+  if (changed) return memory.replaces ? Deed::kWrites : Deed::kUpdates;
+  return memory.compares && !found_what_it_expected ? Deed::kFailsToSwap : Deed::kReads;
+}
+
 }  // namespace
 
 void load_by_lane(Execution& execution, const Op& op) {
@@ -64,18 +113,28 @@ void load_by_lane(Execution& execution, const Op& op) {
   for (uint32_t element = 0; element < memory.elements; ++element) {
     const uint32_t start = element * memory.element_bytes;
     Unwritten unwritten;
+    PerLane<uint64_t> unset;
     for_each_lane(execution.lanes & ~access.lanes(),
                   [&](int lane) { execution.set_output(op, element, lane, 0); });
     for_each_lane(access.lanes(), [&](int lane) {
       execution.set_output(
           op, element, lane,
           read_element(access.data(lane) + start, memory.element_bytes, memory.is_signed));
-      if (access.is_written(lane, start, memory.element_bytes)) return;
-      if (unwritten.lanes == 0) unwritten.origin = access.origin(lane, start);
-      unwritten.lanes |= lane_bit(lane);
+      unset[lane] = access.unset_bits(lane, start, memory.element_bytes);
+      if (unset[lane] == 0) return;
+      if (unwritten.lanes == 0)
+        unwritten.origin = access.origin(lane, start + std::countr_zero(unset[lane]) / 8);
+      const bool whole = std::popcount(unset[lane]) == static_cast<int>(8 * memory.element_bytes);
+      (whole ? unwritten.lanes : unwritten.partly) |= lane_bit(lane);
     });
     set_unwritten(*execution.warp, *execution.frame, op.slots[element], execution.lanes, unwritten);
+    // A loop that swaps one byte of a word branches on the others, whatever they hold.
+    if (unwritten.partly != 0 && !execution.kernel.has_compare_and_swap) {
+      set_partly_written(*execution.warp, *execution.frame, op.slots[element], unwritten.partly,
+                         unset, unwritten.origin);
+    }
   }
+  announce_reads(execution, op, access);
   access.announce_request();
   if (!memory.speculative) access.announce_access(0);
   if (memory.polls || memory.is_strong)
@@ -91,11 +150,13 @@ void store_by_lane(Execution& execution, const Op& op) {
     const Unwritten unwritten = unwritten_in(*execution.frame, op.input(element + 1));
     const bool may_be_padding = memory.in_aggregate && !unwritten.origin.computed;
     for_each_lane(access.lanes(), [&](int lane) {
+      if (can_hold(execution, memory, access, lane) && !has_lane(unwritten.lanes, lane))
+        return hold(execution, op, access, lane, element);
       const bool fresh = !access.is_written(lane, start, bytes);
-      if (write_element(access.data(lane) + start, bytes, execution.input(op, element + 1, lane)) ||
-          fresh) {
+      const uint64_t value = execution.input(op, element + 1, lane);
+      if (write_element(access.data(lane) + start, bytes, value) || fresh)
         changed |= lane_bit(lane);
-      }
+      if (element == 0) access.announce_exchange(*op.step, lane, Deed::kWrites, value);
       if (has_lane(unwritten.lanes, lane)) {
         if (!access.is_global(lane) || may_be_padding) {
           return access.mark_unwritten(lane, start, bytes, unwritten.origin);
@@ -103,6 +164,8 @@ void store_by_lane(Execution& execution, const Op& op) {
         report_unwritten_result(execution, op, access, lane, unwritten.origin);
       }
       access.mark_written(lane, start, bytes);
+      if (has_lane(unwritten.partly, lane))
+        follow_partly_written(execution, op, access, lane, element, unwritten.origin);
     });
   }
   access.announce_request();
@@ -112,7 +175,8 @@ void store_by_lane(Execution& execution, const Op& op) {
 void atomic(Execution& execution, const Op& op) {
   const MemoryOp& memory = *op.step->memory;
   const LaneAccess access = resolve(execution, op);
-  const bool compares = op.step->inputs.size() > memory.elements + 1;
+  const bool compares = memory.compares, blind = !execution.uses_result(*op.step);
+  const bool watched = !execution.observers.of_exchanges.empty();
   const uint32_t bytes = memory.element_bytes;
   // What a lane found is followed for the whole vector.
   Unwritten operand, found;
@@ -120,28 +184,43 @@ void atomic(Execution& execution, const Op& op) {
     operand = unwritten_in(*execution.frame, op.input(element + 1));
   }
   LaneMask changed = 0;
-  for_each_lane(access.lanes(), [&](int lane) {
+  const auto update = [&](int lane) {
     const auto input = [&](size_t index) { return execution.input(op, index + 1, lane); };
     std::byte* const data = access.data(lane);
     const bool half_differs =
         compares && memory.elements == 2 &&
         (read_element(data, bytes) != input(0) || read_element(data + bytes, bytes) != input(1));
     for (uint32_t element = 0; element < memory.elements; ++element) {
+      if (blind && operand.lanes == 0 && can_hold(execution, memory, access, lane) &&
+          (memory.replaces || access.is_wholly_written(lane))) {
+        hold(execution, op, access, lane, element);
+        continue;
+      }
       std::byte* const word = data + size_t{element} * bytes;
       const uint64_t old = read_element(word, bytes);
       const uint64_t updated =
           memory.update(old, input(element), compares ? input(memory.elements + element) : 0);
       if (!half_differs && write_element(word, bytes, updated)) changed |= lane_bit(lane);
+      if (watched && element == 0) {
+        access.announce_exchange(*op.step, lane,
+                                 deed_of_atomic(memory, has_lane(changed, lane), old == input(0)),
+                                 read_element(word, bytes));
+      }
       if (op.outputs != 0) execution.set_output(op, element, lane, old);
       if (!access.is_written(lane, element * bytes, bytes) || has_lane(operand.lanes, lane))
         follow_unwritten_update(execution, op, access, lane, element * bytes, operand, found);
     }
-  });
+  };
+  const bool reversed = execution.turns.reverse_lanes();
+  for (LaneMask left = access.lanes(); left != 0;) {
+    const int lane = reversed ? kLanes - 1 - std::countl_zero(left) : first_lane(left);
+    left &= ~lane_bit(lane);
+    update(lane);
+  }
   for (size_t element = 0; element < op.outputs; ++element) {
     set_unwritten(*execution.warp, *execution.frame, op.slots[element], execution.lanes, found);
   }
   access.announce_request();
-  const bool blind = !execution.uses_result(*op.step);
   access.announce_access(changed, blind);
   if (changed == 0 && !blind) note_poll(execution, access, memory, execution.site_of(*op.step));
   if (changed != 0) execution.warp->recent_polls = {};
@@ -158,7 +237,7 @@ void probe_load(Execution& execution, const Op& op) {
 
 void fence(Execution& execution, const Op& op) {
   for (Observer* observer : execution.observers.of_accesses) {
-    observer->on_fence(*execution.warp, op.mode != 0);
+    observer->on_fence(*execution.warp, execution.lanes, op.mode != 0);
   }
 }
 

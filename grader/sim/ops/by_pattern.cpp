@@ -51,7 +51,8 @@ bool locate(Execution& execution, const Op& op, Access& access) {
 
 [[gnu::noinline]] bool has_unwritten_input(const Execution& execution, const Op& op) {
   for (size_t input = 0; input < op.step->inputs.size(); ++input) {
-    if ((unwritten_in(*execution.frame, op.input(input)).lanes & execution.lanes) != 0) return true;
+    const Unwritten value = unwritten_in(*execution.frame, op.input(input));
+    if (((value.lanes | value.partly) & execution.lanes) != 0) return true;
   }
   return false;
 }
@@ -243,8 +244,8 @@ Handler store_to(const MemoryOp& memory) {
 
 }  // namespace
 
-bool goes_by_pattern(const MemoryOp& load) {
-  return load.space != MemorySpace::kLocal && !load.is_volatile && !load.is_strong;
+bool goes_by_pattern(const MemoryOp& memory) {
+  return memory.space != MemorySpace::kLocal && !memory.is_volatile && !memory.is_strong;
 }
 
 Handler load_of(const MemoryOp& memory, Width address) {
@@ -258,7 +259,7 @@ Handler series_load_of(bool is_first, Width address) {
 }
 
 Handler store_of(const MemoryOp& memory, Width address) {
-  if (memory.space == MemorySpace::kLocal) return store_by_lane;
+  if (!goes_by_pattern(memory)) return store_by_lane;
   return address == Width::k32 ? store_to<uint32_t>(memory) : store_to<uint64_t>(memory);
 }
 

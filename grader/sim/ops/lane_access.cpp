@@ -74,15 +74,18 @@ void LaneAccess::resolve_local(int lane, uint64_t address) {
   const Frame* frame = execution_.frame;
   while (frame != nullptr && frame->depth != depth) frame = frame->caller;
   if (frame == nullptr) report_wild(lane, address, MemorySpace::kLocal);
-  const uint64_t offset = address - frame_address(depth);
-  const uint64_t size =
-      frame->stack_tops.empty() ? frame->function->used_local_bytes : frame->stack_tops[lane];
-  if (offset > size || op_.bytes() > size - offset || offset % op_.bytes() != 0) {
-    Region locals{.name = "the thread's local arrays",
-                  .space = MemorySpace::kLocal,
-                  .address = frame_address(depth),
-                  .size = size};
-    check(lane, &locals, address);
+  const Function& function = *frame->function;
+  const auto spread = static_cast<int64_t>(address - frame_address(depth));
+  LocalArrays::Array array = function.local_arrays.nearest(spread);
+  if (!frame->stack_tops.empty() && spread >= function.used_local_bytes + LocalArrays::kAllocaShift)
+    array = {function.used_local_bytes, frame->stack_tops[lane], LocalArrays::kAllocaShift};
+  const int64_t offset = spread - array.shift;
+  if (offset < array.start || offset + op_.bytes() > array.end || offset % op_.bytes() != 0) {
+    Region strayed_from{.name = "a local array",
+                        .space = MemorySpace::kLocal,
+                        .address = frame_address(depth) + array.shift + array.start,
+                        .size = array.end - array.start};
+    check(lane, &strayed_from, address);
     return;
   }
   data_[lane] =
@@ -135,6 +138,14 @@ bool LaneAccess::is_written(int lane, uint32_t start, uint32_t bytes) const {
   const LocalMemory& local = execution_.warp->local;
   const uint8_t* flags = &local.written[data_[lane] - local.bytes.data() + start];
   return std::any_of(flags, flags + bytes, [](uint8_t flag) { return flag != 0; });
+}
+
+uint64_t LaneAccess::unset_bits(int lane, uint32_t start, uint32_t bytes) const {
+  if (is_wholly_written(lane)) return 0;
+  uint64_t bits = 0;
+  for (uint32_t byte = 0; byte < bytes; ++byte)
+    bits |= is_written(lane, start + byte, 1) ? 0 : uint64_t{0xff} << 8 * byte;
+  return bits;
 }
 
 bool LaneAccess::is_wholly_written(int lane) const {
@@ -216,6 +227,16 @@ void LaneAccess::announce_request() const {
   }
 }
 
+void LaneAccess::announce_exchange(const Step& step, int lane, Interleaving::Deed deed,
+                                   uint64_t bits) const {
+  const Region* region = regions_[lane];
+  if (region == nullptr || !op_.communicates()) return;
+  for (Observer* observer : execution_.observers.of_exchanges) {
+    observer->on_exchange({execution_.warp, lane, &step, site_, region,
+                           addresses_[lane] - region->address, deed, bits});
+  }
+}
+
 void LaneAccess::announce_access(LaneMask changed, bool blind) const {
   for (LaneMask left = lanes_; left != 0;) {
     const Region* region = regions_[first_lane(left)];
@@ -270,6 +291,11 @@ void note_poll(Execution& execution, const LaneAccess& access, const MemoryOp& o
     std::rotate(recent.begin(), recent.end() - 1, recent.end());
     recent[0] = signature;
     return;
+  }
+  if (execution.turns.delay_stores()) {
+    for_each_lane(access.lanes(), [&](int each) {
+      if (execution.held.show_at(access.address(each), op.bytes())) ++execution.changes;
+    });
   }
   wait_for_change(execution, *region, site);
 }

@@ -17,7 +17,7 @@ class LaneAccess {
 
   [[nodiscard]] LaneMask lanes() const { return lanes_; }
   [[nodiscard]] std::byte* data(int lane) const { return data_[lane]; }
-  [[nodiscard]] const Region* region(int lane) const { return regions_[lane]; }  // Null for local.
+  [[nodiscard]] Region* region(int lane) const { return regions_[lane]; }  // Null for local.
   [[nodiscard]] bool is_global(int lane) const {
     return regions_[lane] != nullptr && regions_[lane]->space != MemorySpace::kShared;
   }
@@ -28,12 +28,14 @@ class LaneAccess {
 
   // These take a part of the lane's bytes. One written byte makes a value: the rest may be padding.
   [[nodiscard]] bool is_written(int lane, uint32_t start, uint32_t bytes) const;
+  [[nodiscard]] uint64_t unset_bits(int lane, uint32_t start, uint32_t bytes) const;
   void mark_written(int lane, uint32_t start, uint32_t bytes) const;
   void forget(int lane, uint32_t start, uint32_t bytes) const;
   void mark_unwritten(int lane, uint32_t start, uint32_t bytes, const Origin& origin) const;
   [[nodiscard]] Origin origin(int lane, uint32_t start) const;
 
   void announce_request() const;
+  void announce_exchange(const Step& step, int lane, Interleaving::Deed deed, uint64_t bits) const;
   void announce_access(LaneMask changed, bool blind = false) const;
 
  private:

@@ -36,15 +36,25 @@ Mbarrier& barrier_at(Execution& execution, const Op& op, int lane, uint64_t addr
   return found->second;
 }
 
+// Calls `event` once for each barrier that the lanes use.
+void announce(Execution& execution, const LaneAccess& access, LaneMask lanes,
+              void (Observer::*event)(const Warp&, LaneMask, uint64_t)) {
+  while (lanes != 0) {
+    const uint64_t address = access.address(first_lane(lanes));
+    const LaneMask alike =
+        lanes_where(lanes, [&](int lane) { return access.address(lane) == address; });
+    for (Observer* observer : execution.observers.of_accesses)
+      (observer->*event)(*execution.warp, alike, address);
+    lanes &= ~alike;
+  }
+}
+
 // Follows every change to what is due.
 void announce_progress(Execution& execution, Mbarrier& barrier, uint64_t address) {
   ++execution.changes;
-  const bool ends_phase = barrier.arrivals_due == 0 && barrier.bytes_due == 0;
-  for (Observer* observer : execution.observers.of_accesses) {
-    observer->on_arrival(*execution.warp, address);
-    if (ends_phase) observer->on_phase_end(*execution.warp->block, address);
-  }
-  if (!ends_phase) return;
+  if (barrier.arrivals_due != 0 || barrier.bytes_due != 0) return;
+  for (Observer* observer : execution.observers.of_accesses)
+    observer->on_phase_end(*execution.warp->block, address);
   barrier.odd_phase = !barrier.odd_phase;
   barrier.arrivals_due = barrier.expected;
   barrier.finished_copies.insert(barrier.finished_copies.end(), barrier.copies.begin(),
@@ -88,6 +98,7 @@ void mbarrier_invalidate(Execution& execution, const Op& op) {
 void mbarrier_arrive(Execution& execution, const Op& op) {
   const LaneAccess access = resolve_barrier(execution, op);
   access.announce_access(access.lanes(), true);
+  announce(execution, access, access.lanes(), &Observer::on_arrival);
   if ((op.mode & kTracksCopies) != 0) drop_finished_copies(*execution.warp);
   for_each_lane(access.lanes(), [&](int lane) {
     Mbarrier& barrier = barrier_at(execution, op, lane, access.address(lane));
@@ -112,6 +123,7 @@ void mbarrier_test(Execution& execution, const Op& op) {
   const LaneAccess access = resolve_barrier(execution, op);
   require_written(execution, op, 1, ValueUse::kWait);
   access.announce_access(0, true);
+  LaneMask departing = 0;
   for_each_lane(access.lanes(), [&](int lane) {
     Mbarrier& barrier = barrier_at(execution, op, lane, access.address(lane));
     const bool ended = ((execution.input(op, 1, lane) >> op.mode & 1) != 0) != barrier.odd_phase;
@@ -121,10 +133,9 @@ void mbarrier_test(Execution& execution, const Op& op) {
     for (const Mbarrier::Tracked& tracked : barrier.finished_copies)
       finish_copy(execution, *tracked.copy, tracked.lanes);
     barrier.finished_copies.clear();
-    for (Observer* observer : execution.observers.of_accesses) {
-      observer->on_departure(*execution.warp, access.address(lane));
-    }
+    departing |= lane_bit(lane);
   });
+  announce(execution, access, departing, &Observer::on_departure);
 }
 
 void deliver_to_mbarrier(Execution& execution, const Op& op, int lane, uint64_t bytes,
@@ -133,6 +144,8 @@ void deliver_to_mbarrier(Execution& execution, const Op& op, int lane, uint64_t 
   Mbarrier& barrier = barrier_at(execution, op, lane, address);
   barrier.copies.insert(barrier.copies.end(), copies.begin(), copies.end());
   barrier.bytes_due -= static_cast<int64_t>(bytes);
+  for (Observer* observer : execution.observers.of_accesses)
+    observer->on_arrival(*execution.warp, lane_bit(lane), address);
   announce_progress(execution, barrier, address);
 }
 

@@ -7,12 +7,16 @@
 
 namespace grader::sim::ops {
 
-// False for a load that must be followed lane by lane.
-bool goes_by_pattern(const MemoryOp& load);
+// False for a load or store that must be followed lane by lane.
+bool goes_by_pattern(const MemoryOp& memory);
 Handler load_of(const MemoryOp& memory, Width address);
 Handler series_load_of(bool is_first, Width address);
 Handler store_of(const MemoryOp& memory, Width address);
 void atomic(Execution& execution, const Op& op);
+// libcu++ makes an atomic of 1 or 2 bytes by rounding its address down to a word, which the first
+// of these notes. The second takes a load or compare-and-swap of that word as one of those bytes.
+void note_narrow_address(Execution& execution, const Op& op);
+void possibly_narrow_access(Execution& execution, const Op& op);
 // Inputs: the address of a speculative load, and the predicate under which its value is used.
 void probe_load(Execution& execution, const Op& op);
 void fence(Execution& execution, const Op& op);  // `mode` is 1 for a block's scope.
@@ -24,6 +28,10 @@ void async_wait(Execution& execution, const Op& op);  // `mode` groups may stay 
 // Inputs: the source, the bytes, the destination, and for one in shared memory the mbarrier to
 // tell.
 void bulk_copy(Execution& execution, const Op& op);
+void bulk_commit(Execution& execution, const Op& op);
+// `mode` groups may stay pending. The second waits only until their sources have been read.
+void bulk_wait(Execution& execution, const Op& op);
+void bulk_wait_for_reads(Execution& execution, const Op& op);
 
 // Each takes the mbarrier's address first.
 void mbarrier_init(Execution& execution, const Op& op);  // Then the arrivals in each phase.

@@ -1,6 +1,7 @@
 // Texture fetches: `isa` samples, and the texels that it reads are checked and counted here.
 #include "sim/ops/lane_access.h"
 #include "sim/ops/ops.h"
+#include "sim/unwritten.h"
 
 namespace grader::sim::ops {
 
@@ -9,7 +10,7 @@ void texture_fetch(Execution& execution, const Op& op) {
   const Site site = execution.site_of(*op.step);
   std::array<PerLane<uint64_t>, kMostTexels> addresses{};
   std::array<LaneMask, kMostTexels> lanes{};
-  const auto& by_size = op.step->texel_reads;
+  const auto& by_size = op.step->by_size;
   const MemoryOp* memory = by_size.data();
   for_each_lane(execution.lanes, [&](int lane) {
     const auto texture = execution.memory.textures.find(execution.input(op, 0, lane));
@@ -32,11 +33,20 @@ void texture_fetch(Execution& execution, const Op& op) {
     for (size_t index = 0; index < op.outputs; ++index)
       execution.set_output(op, index, lane, result.at(index));
   });
+  // A filter may give an unwritten neighbour no weight, so one written texel is enough.
+  Unwritten unwritten{lanes[0]};
   for (size_t texel = 0; texel < kMostTexels && lanes[texel] != 0; ++texel) {
     const LaneAccess access(execution, *memory, site, addresses[texel], lanes[texel]);
     access.announce_request();
     access.announce_access(0);
+    unwritten.lanes &= ~lanes[texel] | lanes_where(access.lanes(), [&](int lane) {
+      return !access.is_written(lane, 0, memory->bytes());
+    });
+    if (texel == 0 && unwritten.lanes != 0)
+      unwritten.origin = access.origin(first_lane(unwritten.lanes), 0);
   }
+  for (size_t index = 0; index < op.outputs; ++index)
+    set_unwritten(*execution.warp, *execution.frame, op.slots[index], unwritten.lanes, unwritten);
 }
 
 }  // namespace grader::sim::ops

@@ -1,4 +1,4 @@
-// expect: failed finding=over-limit
+// expect: failed finding=wrong-result
 // Stable only if the threads happen to arrive in order.
 __global__ void radix_pass(const unsigned* keys, const int* values, const int* offsets,
                            unsigned* keys_out, int* values_out, int n, int shift) {
