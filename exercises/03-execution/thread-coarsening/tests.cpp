@@ -23,4 +23,4 @@ void evaluates(int terms, int n) {
 TEST_CASE("3 terms, 1,024 points") { evaluates(3, 1024); }
 TEST_CASE("7 terms, 1,500 points") { evaluates(7, 1500); }
 TEST_CASE("32 terms, 4,096 points" * scored()) { evaluates(32, 4096); }
-TEST_CASE("64 terms, 2M points" * benchmark()) { evaluates(64, 1 << 21); }
+TEST_CASE("32 terms, 16M points" * benchmark()) { evaluates(32, 1 << 24); }

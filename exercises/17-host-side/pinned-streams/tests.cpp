@@ -15,5 +15,5 @@ void curves(int n) {
 
 TEST_CASE("1,024 elements") { curves(1024); }
 TEST_CASE("5,003 elements") { curves(5003); }
-TEST_CASE("16,384 elements" * scored()) { curves(16384); }
+TEST_CASE("65,536 elements" * scored()) { curves(65536); }
 TEST_CASE("16M elements" * benchmark()) { curves(1 << 24); }

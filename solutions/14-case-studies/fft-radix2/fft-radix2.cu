@@ -15,17 +15,14 @@ __global__ void fft(const float2* __restrict__ in, float2* __restrict__ out, int
   const size_t first = static_cast<size_t>(blockIdx.x) << log_n;
 
   float2 low = in[first + t], high = in[first + t + half];
-  float angle_step = -kPi;
-  for (int stage = 0; stage < log_n; ++stage) {
+  for (int span = 1, turn = 0; span <= half; span *= 2, turn ^= 1) {
     // Joins two transforms of `span` points into one of twice as many.
-    const int span = 1 << stage;
-    const int k = t & (span - 1);
+    const int k = t % span;
     float2 twiddle;
-    __sincosf(angle_step * k, &twiddle.y, &twiddle.x);
-    angle_step *= 0.5f;
+    __sincosf(-kPi * k / span, &twiddle.y, &twiddle.x);
     const float2 turned = multiply(high, twiddle);
 
-    float2* points = buffers[stage % 2];
+    float2* points = buffers[turn];
     points[2 * t - k] = add(low, turned);
     points[2 * t - k + span] = subtract(low, turned);
     __syncthreads();

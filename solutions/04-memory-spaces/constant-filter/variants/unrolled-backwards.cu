@@ -1,5 +1,5 @@
-// expect: passed
-// A loop of fixed length, from the last tap down.
+// expect: passed past=branches
+// A loop of fixed length with a branch for each tap, so that no two loads overlap.
 __constant__ float weights[64];
 
 __global__ void filter(const float* in, float* out, int n, int taps) {

@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed past=weighted_instructions
 // Carves three arrays out of bytes, and keeps the sums in the third.
 __global__ void series_product(const double* x, const double* y, double* z) {
   extern __shared__ __align__(8) unsigned char bytes[];

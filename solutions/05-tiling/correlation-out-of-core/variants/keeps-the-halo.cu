@@ -1,5 +1,5 @@
-// expect: passed
-// Small bands, whose halo is moved on the device rather than sent again.
+// expect: passed misses=launches
+// Moves the halo on the device rather than send it again, but its bands are small.
 constexpr int kSide = 8;                 // Of the template.
 constexpr int kDeviceBytes = 32 * 1024;  // All the memory that the device has.
 

@@ -1,5 +1,5 @@
-// expect: passed
-// Gives each row to one block, and so needs no atomics.
+// expect: passed misses=cgma,sharing
+// Gives each row to one block, which leaves most blocks idle on a wide matrix.
 __global__ void matvec_update(float* a, const float* c, const float* b, int rows, int cols) {
   __shared__ float bs[512];
   int t = threadIdx.x, lane = t % 32;

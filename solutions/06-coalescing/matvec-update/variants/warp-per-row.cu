@@ -1,5 +1,5 @@
-// expect: passed
-// A warp reads along a row of the block's 64 columns, and sums with shuffles.
+// expect: passed past=global_atomic_sectors
+// A warp sums a row with shuffles, and then one lane alone makes each atomic update.
 __global__ void matvec_update(float* a, const float* c, const float* b, int rows, int cols) {
   int lane = threadIdx.x % 32, j = blockIdx.x * 64 + lane;
   float b0 = j < cols ? b[j] : 0, b1 = j + 32 < cols ? b[j + 32] : 0;

@@ -1,5 +1,5 @@
-// expect: passed
-// A retry loop that stops once the stored value is large enough.
+// expect: passed past=weighted_instructions
+// Every thread runs a retry loop on one shared word, where the lanes go one at a time.
 #include <math.h>
 
 __device__ void raise_to(float* target, float value) {

@@ -12,9 +12,9 @@ __global__ void find_max(const float* in, float* result, int n) {
   }
   if (t != 0) return;
   int* word = (int*)result;
-  int old = *word, assumed;
-  do {
+  for (int old = *word, assumed; __int_as_float(old) < part[0];) {
     assumed = old;
-    old = atomicCAS(word, assumed, __float_as_int(fmaxf(part[0], __int_as_float(assumed))));
-  } while (old != assumed);
+    old = atomicCAS(word, assumed, __float_as_int(part[0]));
+    if (old == assumed) break;
+  }
 }

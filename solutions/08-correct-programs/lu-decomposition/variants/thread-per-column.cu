@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed misses=depth
 // A thread updates a whole column, with the pivot row in a register.
 __global__ void divide(float* m, int n, int k) {
   for (int i = k + 1 + threadIdx.x; i < n; i += blockDim.x) m[i * n + k] /= m[k * n + k];

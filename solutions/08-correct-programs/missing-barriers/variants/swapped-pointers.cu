@@ -1,5 +1,5 @@
-// expect: passed
-// Reads from one array and writes to the other, then swaps them.
+// expect: passed past=weighted_instructions
+// Swaps two arrays, which is fine, but takes two remainders in every step.
 __global__ void smooth(const float* in, float* out, int n, int steps) {
   __shared__ float a[256], b[256];
   float *from = a, *to = b;

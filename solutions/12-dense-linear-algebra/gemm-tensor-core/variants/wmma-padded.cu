@@ -1,5 +1,5 @@
-// expect: passed
-// The portable interface, with padded tiles and ordinary loads.
+// expect: passed past=barriers_per_block
+// The portable interface with padded tiles, but no load overlaps a product.
 #include <cuda_fp16.h>
 #include <mma.h>
 

@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed past=shared_wavefronts
 // A segmented scan over the whole block, in shared memory.
 __global__ void spmv_coo(const int* row, const int* column, const float* value, const float* x,
                          float* y, int entries) {

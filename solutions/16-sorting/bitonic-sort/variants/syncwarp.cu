@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed past=shared_wavefronts
 // Sorts in shared memory, with a barrier only where this step or the last crosses warps.
 #include <climits>
 
