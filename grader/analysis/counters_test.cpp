@@ -111,6 +111,8 @@ TEST_CASE("the maths library's branches are not the user's, and the user's besid
   CHECK(divergent("sinf(v) + powf(v, v) + tanhf(v)") == 0);
   CHECK(divergent("t % 2 ? sinf(v) : powf(v, 1.5f)") == 1);
   CHECK(divergent("v > 0 ? sinf(v) : powf(v, v)") == 1);
+  CHECK(divergent("fabsf(v) > 1000 ? sinf(v) : v") == 1);
+  CHECK(divergent("[](float x) { while (fabsf(x) > 1) x *= 0.9f; return x; }(v)") > 1);
 }
 
 TEST_CASE("depth adds the busiest address's atomics to the busiest warp") {

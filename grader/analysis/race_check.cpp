@@ -154,6 +154,10 @@ bool RaceCheck::is_harmless(Domain& domain, const sim::Access& access, const Sus
                             *access.warp, suspect.lane);
     });
   }
+  // CUB and Thrust overwrite their input once a flag says that it has been read, with no fence.
+  const bool is_librarys = earlier.site == sim::kNoSite && access.site == sim::kNoSite;
+  if (is_librarys && earlier.op->kind == AccessKind::kLoad && has_waited_[access.warp->block->slot])
+    return true;
   if (access.op->kind != AccessKind::kStore || sim::has_lane(access.changed, suspect.lane))
     return false;
   if (earlier.op->kind == AccessKind::kLoad) {

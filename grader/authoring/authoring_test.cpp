@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "authoring/audit.h"
 #include "authoring/expectation.h"
 #include "authoring/lecture_check.h"
 #include "authoring/mutation.h"
@@ -41,6 +42,66 @@ TEST_CASE("mutants change one thing each, and only in code") {
   CHECK(last_lines == std::vector<std::string>{"if (i <= n) t[a][b[0]]; __syncthreads();",
                                                "if (i < n) t[b[0]][a]; __syncthreads();",
                                                "if (i < n) t[a][b[0]]; (void)0;"});
+}
+
+TEST_CASE("mutants drop an atomic, a fence or a retry") {
+  const auto mutant = [](const std::string& source, const std::string& change) {
+    const std::vector<Mutant> all = mutants_of(source);
+    const auto found = std::ranges::find(all, change, &Mutant::change);
+    return found == all.end() ? "none" : found->text;
+  };
+  CHECK(mutant("do { o = atomicCAS(p, a, b); } while (o != a);", "no retry") ==
+        "do { o = atomicCAS(p, a, b); } while ((o != a) && false);");
+  CHECK(mutant("while (atomicExch(p, 1)) f();", "no retry") ==
+        "while (atomicExch(p, 1)) { f(); break; }");
+  CHECK(mutant("while (g(p)) f();", "no retry") == "none");
+  CHECK(mutant("__threadfence(); __syncwarp(m(1));", "no __syncwarp()") ==
+        "__threadfence(); (void)0;");
+  CHECK(mutant("__threadfence();", "no __threadfence()") == "(void)0;");
+  CHECK(mutant("atomicAdd(p, 1);", "atomicAdd as a load and a store")
+            .ends_with("*word = old + a; return old; }(p, 1);"));
+}
+
+TEST_CASE("times of format 1 open, and marks are held against them") {
+  const ScratchFolder folder;
+  Exercise exercise{.solution_folder = folder.path()};
+  std::vector<Trial> trials;
+  for (const auto& [label, score] :
+       {std::pair{"reference", 100}, {"slow.cu", 100}, {"fast.cu", 40}, {"close.cu", 100}}) {
+    write_file(folder / label, "int x;  // Comments do not count.");
+    trials.push_back({&exercise,
+                      trials.empty() ? Trial::Role::kReference : Trial::Role::kVariant,
+                      folder / label,
+                      label,
+                      {.status = Status::kPassed, .score = score, .benchmark_cases = {"big"}}});
+  }
+  const auto audit = [&] { return audit_marks(exercise, trials, read_answer_times(exercise)); };
+  CHECK(audit().untimed.size() == 4);
+  write_file(folder / "times.json", R"({"format": 1, "card": "H100", "toolkit": "13.0", "answers": {
+    "reference": {"fingerprint": "d836a5d21860", "seconds": {"big": 2}},
+    "slow.cu": {"fingerprint": "d836a5d21860", "seconds": {"big": 3.1}},
+    "fast.cu": {"fingerprint": "d836a5d21860", "seconds": {"big": 1.8}},
+    "close.cu": {"fingerprint": "d836a5d21860", "seconds": {"big": 2.9}}}})");
+  CHECK(audit().untimed.empty());
+  CHECK(audit().complaints ==
+        std::vector<std::string>{
+            "slow.cu scores 100, but takes 1.55 times as long as the reference on \"big\"",
+            "fast.cu loses marks, but the reference takes 1.11 times as long on \"big\""});
+  exercise.drill = "It gains nothing.";
+  CHECK(audit().complaints.size() == 1);
+  write_file(folder / "slow.cu", "int y;");
+  CHECK(audit().untimed == std::vector<std::string>{"slow.cu"});
+  write_file(folder / "times.json", "{");
+  CHECK_THROWS_WITH(audit(), doctest::Contains("is damaged"));
+}
+
+TEST_CASE("the course guards every scored exercise, and has few drills") {
+  size_t drills = 0;
+  for (const Exercise& exercise : load_course(SOURCE_ROOT).exercises) {
+    CHECK_MESSAGE(exercise.guards.empty() == exercise.metrics.empty(), exercise.name);
+    drills += exercise.drill.empty() ? 0 : 1;
+  }
+  CHECK(drills <= 8);
 }
 
 TEST_CASE("a lecture's code, counts and links are checked") {

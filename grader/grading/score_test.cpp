@@ -80,6 +80,17 @@ TEST_CASE("counts add up over launches, and a cap holds for the largest") {
   CHECK(evaluate_metrics({of_kernel}, {launches}, Profile::kModern)[0].points == 0);
 }
 
+TEST_CASE("a guard caps the score, and takes nothing from a lower one") {
+  const LaunchReport launch{.counts = {.instructions = 100, .expansion = 30}};
+  const auto guarded = [&](double limit, double points) {
+    return total_score({{.points = points}}, evaluate_guards({{"weighted_instructions", limit}},
+                                                             {{&launch, 1}}, Profile::kModern));
+  };
+  CHECK(guarded(130, 60) == 100);
+  CHECK(guarded(129, 60) == 80);
+  CHECK(guarded(129, 35) == 75);
+}
+
 TEST_CASE("the authors' guide names every measure that does not follow a pattern") {
   const std::string guide = read_file(SOURCE_ROOT "/docs/writing-exercises.md");
   for (const Measure& measure : all_measures()) {

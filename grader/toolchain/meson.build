@@ -41,5 +41,5 @@ toolchain_lib = static_library(
 )
 toolchain_dep = declare_dependency(link_with: toolchain_lib, dependencies: sandbox_dep)
 
-unit_tests += files('toolchain_test.cpp')
+unit_tests += files('maths_wrappers_test.cpp', 'toolchain_test.cpp')
 unit_test_deps += toolchain_dep

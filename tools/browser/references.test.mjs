@@ -31,17 +31,22 @@ async function twoAtATime(visit) {
   await Promise.all([visitRest(), visitRest()]);
 }
 
-test("every reference scores 100 through serve", async () => {
-  const server = await startServer();
+async function check(server, answer) {
   const cookie = (await fetch(server.address)).headers.get("set-cookie").split(";")[0];
   const headers = { cookie, origin: server.origin, "content-type": "application/json" };
+  const body = JSON.stringify({ ...answer, job: answer.exercise });
+  return (await fetch(`${server.origin}/api/check`, { method: "POST", headers, body })).json();
+}
+
+const scoreIn = (html) => /class="score">([^<]*)/.exec(html)[1];
+
+test("every reference scores 100 through serve", async () => {
+  const server = await startServer();
   try {
     await twoAtATime(async ({ exercise, text, profile }) => {
       for (const saved of savings(text)) {
-        const body = JSON.stringify({ exercise, text: saved, job: exercise, profile });
-        const reply = await fetch(`${server.origin}/api/check`, { method: "POST", headers, body });
-        const { html, best } = await reply.json();
-        assert.equal(/class="score">([^<]*)/.exec(html)[1], "100", exercise);
+        const { html, best } = await check(server, { exercise, text: saved, profile });
+        assert.equal(scoreIn(html), "100", exercise);
         assert.equal(best, "Best: 100", exercise);
       }
     });
@@ -74,3 +79,36 @@ test("every reference scores 100 through watch", async () => {
     assert.deepEqual(verdicts, Array(3).fill(`${exercise}: passed, 100/100`));
   });
 });
+
+const flawed = [
+  ["atomic-max", "08-correct-programs", "swap-without-retry", 0, "fails to swap result"],
+  ["series-padded", "10-control-flow", "masked-product", 80, "too high: weighted_instructions"],
+];
+
+for (const [exercise, lecture, variant, score, reason] of flawed) {
+  const text = readFileSync(join("solutions", lecture, exercise, "variants", `${variant}.cu`), "utf8");
+
+  test(`${variant} scores ${score} through serve`, async () => {
+    const server = await startServer();
+    try {
+      const { html } = await check(server, { exercise, text, profile: "modern" });
+      assert.equal(scoreIn(html), String(score));
+      assert.ok(html.includes(reason), html);
+    } finally {
+      await server.stop();
+    }
+  });
+
+  test(`${variant} scores ${score} through watch`, async () => {
+    const work = scratchFolder();
+    writeFileSync(join(work, `${exercise}.cu`), text);
+    const watch = spawn(grader, ["watch", exercise, "--work", work], { stdio: ["pipe", "pipe", "inherit"] });
+    let shown = "";
+    for await (const line of createInterface(watch.stdout)) {
+      shown += `${line}\n`;
+      if (line.startsWith(`${exercise}: `)) watch.stdin.end("q");
+    }
+    assert.ok(shown.includes(score === 0 ? `${exercise}: failed` : `${exercise}: passed, ${score}/100`), shown);
+    assert.ok(shown.includes(reason), shown);
+  });
+}

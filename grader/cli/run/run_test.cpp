@@ -142,21 +142,22 @@ TEST_CASE("every recorded warp access costs what it did on a GPU") {
   }
 }
 
-void check_verdict(const Run& program, const std::string& kind, const std::string& marker) {
+// `verdict` is "clean" or a kind of finding, which "warning" may follow.
+void check_verdict(const Run& program, const std::string& verdict, const std::string& marker) {
   INFO(program.source.string(), " ", marker, "\n", program.process.err);
+  const std::string kind = split(verdict, ' ').at(0);
   if (kind == "clean") {
     CHECK(program.process.exit_code == 0);
     return;
   }
   CHECK(program.blames(kind, marker));
-  const bool tolerated = kind == "leak" || kind == "barrier-divergence";
-  CHECK(program.process.exit_code == (kind == "unsupported" ? 2 : tolerated ? 0 : 1));
+  CHECK(program.process.exit_code == (kind == "unsupported" ? 2 : has(verdict, "warning") ? 0 : 1));
 }
 
 TEST_CASE("learners' bugs are named at their lines") {
   for (const auto& [name, program] : run_folder(kData / "bugs")) {
     const std::string first_line = split_lines(read_file(program.source)).at(0);
-    check_verdict(program, split(first_line, ' ').at(2), "// <-- here");
+    check_verdict(program, std::string(trim(split(first_line, ':').at(1))), "// <-- here");
   }
 }
 
@@ -189,6 +190,37 @@ TEST_CASE("mistakes in host code are named at their lines, and their look-alikes
   CHECK(forger.process.exit_code == 1);
   CHECK(forger.process.err.find("no CUDA call makes") != std::string::npos);
   CHECK(run(source, {"--", "dereference"}).process.err.find("reads v, which") != std::string::npos);
+}
+
+TEST_CASE("mistakes of ordering are named at their lines, and their look-alikes pass") {
+  CHECK(check_marked_lines(kData / "ordering-mistakes.cu") == 27);
+  CHECK(check_marked_lines(kData / "copy-mistakes.cu") == 18);
+}
+
+TEST_CASE("another schedule shows a lost update, and who lost it") {
+  const fs::path source = kData / "lost-swap.cu";
+  CHECK(run(source).process.out == "4\n");
+  const Run interleaved = run(source, {"--schedule", "interleaved"});
+  CHECK(interleaved.process.out == "1\n");
+  CHECK(interleaved.report.at("launches").at(0).at("interleaving") ==
+        Strings{"thread 0 of block 1 reads 0 from total (line 5)",
+                "thread 0 of block 0 updates total to 1 (line 6)",
+                "thread 0 of block 1 fails to swap total, which now holds 1 (line 6)"});
+  CHECK(has(interleaved.process.err, "3. thread 0 of block 1 fails to swap"));
+  const Run mistyped = run(source, {"--schedule", "random:x"});
+  CHECK(mistyped.process.exit_code == 2);
+  CHECK(has(mistyped.process.err, "--schedule must be"));
+}
+
+TEST_CASE("right programs are right under every schedule") {
+  for (const char* schedule : {"interleaved", "reversed", "delayed", "stalled:2", "random:5"}) {
+    CAPTURE(schedule);
+    const Run libraries = run(kData / "library-algorithms.cu", {"--schedule", schedule});
+    CHECK(libraries.process.out == "ok\n");
+    CHECK_MESSAGE(libraries.report.at("findings").empty(), libraries.process.err);
+    for (const char* name : {"chained-scan.cu", "graph-search.cu", "grid-sync.cu", "spin-lock.cu"})
+      check_output(run(kData / "programs" / name, {"--schedule", schedule}));
+  }
 }
 
 TEST_CASE("a call waits for earlier work just when it does on a GPU") {

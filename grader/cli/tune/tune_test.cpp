@@ -72,7 +72,8 @@ TEST_CASE("with no GPU, --gpu says why in one line and exits 2") {
                             {"--all", "--gpu"},
                             {"verify", "--gpu"},
                             {"tune", course.reference, "--param", "THREADS=32", "--gpu"},
-                            {"gpu", "record"}}) {
+                            {"gpu", "record"},
+                            {"gpu", "time"}}) {
     const ProcessResult run = course.run(Gpu::kNone, command);
     CHECK_MESSAGE(run.exit_code == 2, command[0]);
     CHECK(run.out.empty());
@@ -101,6 +102,15 @@ TEST_CASE("recording fills the tables, and a table edited by hand is noticed") {
   CHECK(course.run(Gpu::kNone, {"gpu", "tables", "--check"}).exit_code == 1);
   CHECK(course.run(Gpu::kNone, {"gpu", "tables"}).exit_code == 0);
   CHECK(read_file(lecture) == recorded);
+}
+
+TEST_CASE("verify says which answers lack a time, until they are timed") {
+  const SmallCourse course;
+  CHECK(has(course.run(Gpu::kNone, {"verify", "scale"}).out, "not audited: reference"));
+  const ProcessResult timing = course.run(Gpu::kFake, {"gpu", "time"});
+  REQUIRE_MESSAGE(timing.exit_code == 0, timing.out, timing.err);
+  CHECK(has(read_file(course.reference.parent_path() / "times.json"), "4,096 elements"));
+  CHECK_FALSE(has(course.run(Gpu::kNone, {"verify", "scale"}).out, "not audited"));
 }
 
 TEST_CASE("the course's tables agree with its recorded figures") {

@@ -32,7 +32,7 @@ __global__ void barrier_in_branch(int* v) {
   for (int half = N / 2; half > 0; half /= 2)
     if (threadIdx.x < half) {
       s[threadIdx.x] += s[threadIdx.x + half];
-      __syncthreads();  // barrier_in_branch: barrier-divergence
+      __syncthreads();  // barrier_in_branch: barrier-divergence warning
     }
   if (threadIdx.x == 0) v[0] = s[0];
 }

@@ -44,7 +44,7 @@ cudaMemcpy3DParms box_into_array(size_t width, cudaMemcpyKind kind) {
 
 int main(int, char** argv) {
   cudaMalloc(&v, BYTES);
-  cudaMalloc((void**)&w, BYTES);  // leak: leak
+  cudaMalloc((void**)&w, BYTES);  // leak: leak warning
   cudaMallocManaged(&managed, BYTES);
   cudaMallocHost(&pinned, BYTES);
   cudaStreamCreate(&first);
