@@ -1,23 +1,9 @@
 #include "analysis/instruction_counter.h"
 
+#include "analysis/instruction_weights.h"
+
 namespace grader::analysis {
 namespace {
-
-// About how many more machine instructions than one a step takes.
-uint64_t expansion_of(const sim::Step& step, const sim::BlockRuns& runs) {
-  constexpr uint64_t kDivision = 15, kWideDivision = 63, kRoutine = 7, kWideRoutine = 23;
-  if (step.work.is_routine)
-    return (step.work.float_bits == 64 ? kWideRoutine : kRoutine) * runs.warps;
-  // The lanes of a compare-and-swap on shared memory go one at a time.
-  if (step.memory && step.memory->compares && step.memory->space == MemorySpace::kShared)
-    return 2 * runs.lanes;
-  const bool divides =
-      step.source.opcode == ptx::Opcode::kDiv || step.source.opcode == ptx::Opcode::kRem;
-  if (!divides || !step.counts_as_instruction || !isa::is_integer(step.source.types[0]) ||
-      !step.inputs.back().is_register())
-    return 0;
-  return (isa::bits_of(step.source.types[0]) == 64 ? kWideDivision : kDivision) * runs.warps;
-}
 
 void count(const sim::Step& step, const sim::BlockRuns& runs, Counts& counts) {
   const auto each_warp = [&](bool holds) { return holds ? runs.warps : 0; };
@@ -69,8 +55,10 @@ void InstructionCounter::finish() {
     for (const sim::BasicBlock& block : function->blocks) {
       const sim::BlockRuns& runs = context_.block_runs[number++];
       if (runs.warps == 0) continue;
-      for (const sim::Step& step : function->steps_of(block))
+      for (const sim::Step& step : function->steps_of(block)) {
         count(step, runs, context_.line(step.site).counts);
+        context_.report.reads_active_mask |= step.source.opcode == ptx::Opcode::kActivemask;
+      }
     }
   }
 }

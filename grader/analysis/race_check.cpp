@@ -76,6 +76,11 @@ void RaceCheck::on_access_series(const sim::Access& first) {
   if (draws || op.may_spin || (op.is_strong && op.kind == AccessKind::kLoad))
     has_waited_[access.warp->block->slot] = true;
   if (op.is_volatile || op.system_scope) watched.touched[static_cast<int>(use)].signals = true;
+  if (access.space != MemorySpace::kShared) {
+    has_block_scope_ = has_block_scope_ || op.block_scope;
+    if (op.read_only || (op.is_strong && has_block_scope_))
+      check_reach(domain, watched, access, stamp);
+  }
   if (op.is_volatile && op.kind == AccessKind::kStore)
     check_volatile_store(domain, watched, access, stamp);
   if (op.kind == AccessKind::kAtomic && !op.accumulates && watched.reader == access.warp &&
@@ -100,6 +105,30 @@ void RaceCheck::on_access_series(const sim::Access& first) {
   order_.release(access);
   // Lanes that update one address do so in turn, and each sees what those before it published.
   if (draws && !access.pattern->ascending) order_.acquire(access);
+}
+
+// Neither the read-only cache nor an atomic of block scope hears of what other blocks write.
+void RaceCheck::check_reach(const Domain& domain, const Watched& watched, const sim::Access& access,
+                            Stamp stamp) {
+  const sim::MemoryOp& op = *access.op;
+  if (access.site == sim::kNoSite) return;
+  sim::for_each_lane(access.pattern->lanes, [&](int lane) {
+    const uint64_t offset = access.offset + access.pattern->offsets[lane];
+    const Stamp earlier = std::max(watched.shadow.latest(Use::kStrongWrite, offset),
+                                   op.read_only ? watched.shadow.latest(Use::kWrite, offset) : 0);
+    if (earlier == 0) return;
+    const AccessRecord& record = domain.stamps.record(earlier);
+    if (record.moment.block == access.warp->block->index) return;
+    const Conflict conflict{
+        record, domain.stamps.record(stamp), static_cast<int>(earlier % 32), lane, access.region,
+        offset};
+    if (op.read_only) {
+      report_.add_race(conflict, Cause::kStaleReadOnlyLoad);
+    } else if ((op.block_scope || record.op->block_scope) &&
+               !order_.ordered(record.moment, conflict.earlier_lane, *access.warp, lane)) {
+      report_.add_race(conflict, Cause::kAtomicOfBlockScope);
+    }
+  });
 }
 
 // Volatile makes a store visible, but does not keep two threads from undoing each other's.

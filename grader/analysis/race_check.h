@@ -67,6 +67,8 @@ class RaceCheck final : public LaunchCheck {
 
   Watched& watch(Domain& domain, const sim::Region& region) const;
   void check(Domain& domain, Watched& watched, const sim::Access& access, Use use, Stamp stamp);
+  void check_reach(const Domain& domain, const Watched& watched, const sim::Access& access,
+                   Stamp stamp);
   void check_volatile_store(const Domain& domain, const Watched& watched, const sim::Access& access,
                             Stamp stamp);
   [[nodiscard]] bool was_observed(const Domain& domain, const Watched& watched,
@@ -83,6 +85,7 @@ class RaceCheck final : public LaunchCheck {
   std::vector<Suspect> suspects_;
   // By slot: a thread of the block has waited for another, or drawn a ticket. Its volatile stores
   // may then be taking turns without a fence.
+  bool has_block_scope_ = false;  // Some atomic on global memory has had it.
   std::vector<bool> has_waited_;
 };
 

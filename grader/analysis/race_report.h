@@ -28,6 +28,8 @@ class RaceReport {
 
   void add_race(const Conflict& conflict);
   void add_volatile_race(const Conflict& conflict);
+  // One that no fence would mend.
+  void add_race(const Conflict& conflict, Cause cause) { report(conflict, cause); }
   void finish();
 
   [[nodiscard]] Actor actor_of(const AccessRecord& record, uint32_t lane) const;

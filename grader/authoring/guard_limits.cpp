@@ -48,8 +48,10 @@ Measures general_limits(const Exercise& exercise, const Sample& reference) {
   const auto allow = [&](const char* measure, double factor, double allowance) {
     limits[measure] = factor * reference[measure] + allowance;
   };
-  allow("weighted_instructions", 1.6, 3 * std::max(sharing, moving));
-  allow("depth", 4, 400);
+  allow("weighted_instructions", 1.6, 3 * std::max(sharing, moving) + reference["threads"] / 2);
+  allow("depth", 3, 150);
+  // Host code chooses the size of its blocks.
+  allow("busiest_block_instructions", exercise.has_host_code() ? 12 : 4, 1000);
   allow("global_ideal_sectors", 2, cycles / 8);
   // What a metric charges for is not charged twice.
   const auto is_scored = [&](const char* measure) {
@@ -59,11 +61,19 @@ Measures general_limits(const Exercise& exercise, const Sample& reference) {
   allow(is_scored("bank_conflicts") ? "shared_ideal_wavefronts" : "shared_wavefronts", 1,
         1.5 * cycles);
   allow("local_bytes", 2, 32 * cycles);
-  allow("spill_bytes", 2, 32);
+  allow("spill_bytes", 2, 64);
   if (exercise.has_host_code()) {
     allow("launches", 2, 12);
     allow("transfers", 2, 24);
     allow("bus_bytes", 2, 0);
+    allow("allocations", 2, 8);
+    allow("pinned_bytes", 2, 4096);
+  } else {
+    // Leaves room for five blocks where the reference has eight.
+    constexpr double kSharedBytes = 228 << 10, kReservedBytes = 1024;
+    limits["shared_bytes"] =
+        std::max(2 * reference["shared_bytes"],
+                 kSharedBytes / std::ceil(0.625 * reference["resident_blocks"]) - kReservedBytes);
   }
   return limits;
 }

@@ -28,11 +28,10 @@ std::string with_current_guards(const std::string& statement, const Exercise& ex
   std::string text =
       statement.substr(0, statement.find(kGuardsHeading)) + std::string(kGuardsHeading);
   if (!exercise.guards.empty()) {
-    text += as_paragraph(
-        fmt::format("An answer that is past any of these limits on the scored case earns at most "
-                    "{}. They are far "
-                    "above what the problem needs, so only a wasteful answer reaches them.",
-                    kGuardedMarks));
+    text += as_paragraph(fmt::format(
+        "An answer that is past any of these limits on the scored case earns at most {}, whatever "
+        "targets it meets. They leave room for many styles, but not for wasted work.",
+        kGuardedMarks));
     text += "\n| counts | at most |\n| --- | --- |\n";
   }
   for (const Guard& guard : in_order(exercise.guards))

@@ -8,12 +8,17 @@ namespace grader {
 
 const std::vector<GuardKind>& known_guards() {
   static const std::vector<GuardKind> kinds = {
-      {"weighted_instructions", "warp instructions, where a division counts as 8 to 64",
+      {"weighted_instructions",
+       "warp instructions, where divisions, doubles and fences count as more",
        "This is far more work than the problem needs. Look for work that is repeated or thrown "
-       "away, for / and % inside loops, and for compare-and-swap by every thread."},
+       "away, for / and % in loops, for doubles (such as 0.5 without its f), and for needless "
+       "fences, volatile loads or compare-and-swaps."},
       {"depth", "the busiest warp's instructions, plus contended atomics",
        "One warp does far more than its share, or many atomics queue for one address. Spread the "
        "work."},
+      {"busiest_block_instructions", "the busiest block's instructions",
+       "One block does far more than its share, and a block runs on one multiprocessor. Spread the "
+       "work over the grid."},
       {"global_ideal_sectors", "data read and written in global memory, in 32-byte units",
        "This is far more traffic than the problem needs. Look for data that is read or written "
        "more than once."},
@@ -32,6 +37,14 @@ const std::vector<GuardKind>& known_guards() {
       {"spill_bytes", "bytes of register spills, as `ptxas` reports them",
        "The compiler ran out of registers and keeps values in local memory. Loosen "
        "__launch_bounds__, or keep fewer values live at once."},
+      {"shared_bytes", "bytes of shared memory in a block",
+       "So much shared memory leaves room for too few blocks on a multiprocessor. Declare only "
+       "what is used."},
+      {"allocations", "allocations of device or pinned memory",
+       "An allocation costs as much as hundreds of launches. Make them once, outside any loop."},
+      {"pinned_bytes", "bytes of pinned memory",
+       "Pinning memory costs more than one pass over the bus saves. Copy from the caller's "
+       "arrays."},
       {"launches", "kernel launches",
        "A launch costs microseconds however little it does. Give each one more work."},
       {"transfers", "transfers between host and device",

@@ -143,8 +143,10 @@ void add_ratios(Table& table) {
 
 void add_instructions(Table& table) {
   add_count(table, "instructions", "warp instructions", &Counts::instructions);
-  add_count(table, "weighted_instructions", "weighted instructions",
-            [](const Counts& counts) { return counts.instructions + counts.expansion; });
+  add_count(table, "weighted_instructions", "weighted instructions", [](const Counts& counts) {
+    return counts.instructions + counts.expansion +
+           4 * (counts.constant.cost - counts.constant.requests);
+  });
   add_count(table, "lane_instructions", "lane instructions", &Counts::lane_instructions);
   add_count(table, "branches", "branches", &Counts::branches);
   add_count(table, "barriers", "barriers", &Counts::barriers);

@@ -111,6 +111,16 @@ class Operands {
   const Allocations& allocations_;
 };
 
+// Keeps 10 bits of each fraction, as the tensor cores do.
+void round_to_tf32(Values& values) {
+  constexpr uint64_t kLastKept = 1 << 13;
+  for (double& value : values) {
+    if (std::isfinite(value))
+      value =
+          value_of(Element::kFloat, (bits_of(Element::kFloat, value) + kLastKept / 2) & -kLastKept);
+  }
+}
+
 // Column j of left (m x k) times right (k x n); of left alone when there is no right.
 void product_column(const Values& left, const Values& right, uint64_t j, uint64_t k,
                     Values& column) {
@@ -183,7 +193,9 @@ Answer answer_multiply_add(Context& context, Call& call) {
 
   const uint64_t work = (sum.m * sum.n / 32 + 1) * (b.region != nullptr ? sum.k : 1);
   begin_library_call(context, work, operands.touches);
-  const Values left = operands.gather(a), right = operands.gather(b), old = operands.gather(addend);
+  Values left = operands.gather(a), right = operands.gather(b);
+  const Values old = operands.gather(addend);
+  if (sum.rounds_to_tf32 != 0) round_to_tf32(left), round_to_tf32(right);
   Values column(sum.m);
   for (int64_t j = 0; j < c.columns; ++j) {
     product_column(left, right, j, sum.k, column);

@@ -49,7 +49,7 @@ enum class Cause : uint16_t {
   kRaceBetweenBlocks = first_of(FindingKind::kRace),
   kRaceBetweenWarps, kRaceWithinWarp, kStreamsBothWrite, kStreamRace, kHostRace,
   kVolatileStores, kVolatileUpdate, kOneValueRace, kRaceWithMemset, kRaceWithStagedCopy,
-  kBulkSourceChanged, kBulkCopyAbandoned,
+  kBulkSourceChanged, kBulkCopyAbandoned, kAtomicOfBlockScope, kStaleReadOnlyLoad,
 
   kSkippedBarrier = first_of(FindingKind::kBarrierDivergence),
   kExitBeforeBarrier, kDifferentBarriers, kBadArrivalCount, kTooManyArrivals, kLaneOutsideMask,

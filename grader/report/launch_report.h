@@ -106,7 +106,8 @@ struct LaunchReport {
   double load_use_distance = 0;
   // The lines whose atomic or volatile accesses, or tolerated races, let the order of warps matter.
   uint32_t communicating_lines = 0;
-  Interleaving interleaving;  // Under any schedule but the default.
+  bool reads_active_mask = false;  // So it matters which lanes run together.
+  Interleaving interleaving;       // Under any schedule but the default.
   // Filled in by callers that asked ptxas.
   std::optional<KernelResources> resources;
   std::optional<Occupancy> occupancy;

@@ -19,8 +19,8 @@ constexpr std::array kProfiles = {"modern"sv, "gt200"sv, "g80"sv};
 constexpr std::array kStatuses = {"passed"sv,     "failed"sv,  "compile-error"sv,
                                   "over-limit"sv, "missing"sv, "not-graded"sv};
 constexpr std::array kCaseKinds = {"small"sv, "large"sv, "scored"sv, "benchmark"sv};
-constexpr std::array kSchedules = {"default"sv, "interleaved"sv, "reversed"sv,
-                                   "stalled"sv, "delayed"sv,     "random"sv};
+constexpr std::array kSchedules = {"default"sv, "interleaved"sv, "reversed"sv, "stalled"sv,
+                                   "delayed"sv, "apart"sv,       "random"sv};
 
 bool is_numbered(Schedule::Kind kind) {
   return kind == Schedule::Kind::kStalled || kind == Schedule::Kind::kRandom;

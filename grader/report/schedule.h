@@ -16,6 +16,8 @@ struct Schedule {
     // to run. Once all have, the last to stall goes on first.
     kStalled,
     kDelayed,  // Other blocks see a volatile store, or an atomic, as late as they legally can.
+    kApart,    // Lanes that diverge meet again only where a barrier, a shuffle or the like makes
+               // them.
     kRandom,   // Warps and lanes change places at every access, with `number` as the seed.
   };
 

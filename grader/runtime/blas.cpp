@@ -91,8 +91,11 @@ class Routine {
   // c = alpha * a * b + beta * c
   BlasStatus multiply(Factor alpha, Matrix a, Matrix b, Factor beta, Matrix c, int m, int n,
                       int k) {
-    return queue(Op::kMultiplyAdd,
-                 MultiplyAdd{a, b, c, c, count(m), count(n), count(k), alpha, beta, factors_});
+    constexpr int kTf32Math = 3, kModeBits = 0xf;
+    const bool rounds = blas_ != nullptr && (blas_->math_mode & kModeBits) == kTf32Math &&
+                        a.element == Element::kFloat && std::min({m, n, k}) > 1;
+    return queue(Op::kMultiplyAdd, MultiplyAdd{a, b, c, c, count(m), count(n), count(k), alpha,
+                                               beta, factors_, 0, rounds});
   }
 
   // c = alpha * a + beta * b

@@ -222,6 +222,7 @@ struct MultiplyAdd {
   Factor alpha, beta;
   Element factors;
   uint32_t without_b;  // c = alpha * a + beta * addend
+  uint32_t rounds_to_tf32;
 };
 
 // The other cuBLAS calls, on the first columns of x and y.

@@ -80,6 +80,7 @@ struct MemoryOp {
   bool is_volatile = false;
   bool is_strong = false;  // Atomic, or with an ordering of its own.
   bool releases = false;
+  bool read_only = false, bypasses_l1 = false;  // Of a load.
   bool block_scope = false, system_scope = false;
   bool polls = false;     // A volatile load that decides whether it runs again, or the thread ends.
   bool may_spin = false;  // One that decides whether it runs again, or whose caller may.
@@ -145,8 +146,8 @@ struct SourceInstruction {
   uint32_t position = 0;  // Equal for instructions of one file, line, column and chain of inlining.
   bool has_line = false;  // The compiler gives none to code that it merged from several lines.
   bool high_or_saturating = false;
-  bool read_only = false;  // A load through the read-only cache.
-  bool aligned = false;    // A barrier that all threads must reach by this one instruction.
+  bool system_scope = false;
+  bool aligned = false;  // A barrier that all threads must reach by this one instruction.
   bool calls_pointer = false;
 };
 

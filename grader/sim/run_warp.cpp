@@ -99,7 +99,8 @@ void announce_divergence(Execution& execution, const Step& step, LaneMask taken)
 void diverge(Execution& execution, const BasicBlock& block, LaneMask taken) {
   Warp& warp = *execution.warp;
   announce_divergence(execution, *block.ending.step, taken);
-  expect_at(warp, execution.frame, block.reconverges_at, execution.lanes);
+  if (!execution.turns.keep_lanes_apart())
+    expect_at(warp, execution.frame, block.reconverges_at, execution.lanes);
   warp.paths.push_back({execution.frame, block.taken, taken});
   warp.paths.push_back({execution.frame, block.next, execution.lanes & ~taken});
   if (execution.turns.reverse_lanes()) std::swap(warp.paths.back(), warp.paths.end()[-2]);

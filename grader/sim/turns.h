@@ -20,6 +20,7 @@ class Turns {
 
   [[nodiscard]] bool are_fair() const { return schedule_.is_default(); }
   [[nodiscard]] bool reverse_lanes() const { return schedule_.kind == Schedule::Kind::kReversed; }
+  [[nodiscard]] bool keep_lanes_apart() const { return schedule_.kind == Schedule::Kind::kApart; }
   [[nodiscard]] bool delay_stores() const { return schedule_.kind == Schedule::Kind::kDelayed; }
 
   Rank rank_of_ready(const Warp& warp);  // It has just started, or left a barrier.

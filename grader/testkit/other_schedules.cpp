@@ -11,7 +11,10 @@ std::vector<Schedule> other_schedules_for(const CaseRun& run, Build build, bool 
   for (const LaunchReport& launch : run.launches)
     lines = std::max(lines, launch.communicating_lines);
   const bool is_small = run.outcome.kind == CaseKind::kSmall;
-  if (lines == 0 || (is_small && build == Build::kOptimised)) return {};
+  if (is_small && build == Build::kOptimised) return {};
+  const bool lanes_matter =
+      is_small && std::ranges::any_of(run.launches, &LaunchReport::reads_active_mask);
+  if (lines == 0) return lanes_matter ? std::vector<Schedule>{{kApart}} : std::vector<Schedule>();
   if (!is_small && compares_bits) return {{kInterleaved}, {kReversed}, {kRandom}};
   // Larger cases get one, for code that only they reach.
   if (!is_small) return {{kInterleaved}};
@@ -19,6 +22,7 @@ std::vector<Schedule> other_schedules_for(const CaseRun& run, Build build, bool 
   for (uint32_t line = 1; line <= std::min(lines, kMostStalls); ++line)
     schedules.push_back({kStalled, line});
   for (uint32_t seed = 1; seed <= kRandomRuns; ++seed) schedules.push_back({kRandom, seed});
+  if (lanes_matter) schedules.push_back({kApart});
   return schedules;
 }
 

@@ -135,6 +135,12 @@ std::string sentence_for(Cause cause) {
       return "{thread} ends without waiting for this bulk copy to read {variable}, which lasts "
              "only "
              "as long as the block";
+    case kAtomicOfBlockScope:
+      return "{race}; an atomic of block scope, such as atomicAdd_block, is not atomic between "
+             "blocks";
+    case kStaleReadOnlyLoad:
+      return "{race} through the read-only cache, which may still hold the old value; __ldg and "
+             "const __restrict__ are for data that nothing writes during the launch";
     case kLaneOutsideMask:
       return "{thread} is lane {amount}, which is not in its own mask {limit:#}; every lane that "
              "executes a __syncwarp, shuffle or vote must be in the mask that it passes";

@@ -131,6 +131,8 @@ const char* schedule_text(Schedule::Kind kind) {
       return "warps stall after an atomic or volatile access while others go on";
     case Schedule::Kind::kDelayed:
       return "a store that no fence follows is slow to reach other blocks";
+    case Schedule::Kind::kApart:
+      return "lanes that have diverged stay apart";
     default:
       return "warps and lanes run in a random order";
   }
@@ -193,6 +195,17 @@ Advice advice_for(const Finding& finding) {
         "their indices fix.",
         {11}};
   }
+  if (finding.schedule.kind == Schedule::Kind::kApart) {
+    return {
+        "__activemask() gives the lanes that happen to be together, not those that should be. Name "
+        "the lanes that you mean: all 32, or a __ballot_sync from before the branch.",
+        {9}};
+  }
+  if (finding.cause == Cause::kStreamsBothWrite || finding.cause == Cause::kStreamRace ||
+      finding.cause == Cause::kHostRace || finding.cause == Cause::kRaceWithMemset ||
+      finding.cause == Cause::kRaceWithStagedCopy) {
+    return {"Only a stream, an event or a wait by the host orders two pieces of work.", {17}};
+  }
   if (!finding.schedule.is_default() && finding.kind != FindingKind::kRace) {
     return {
         "The result must be right in every order of threads. Update shared values with one atomic, "
@@ -200,7 +213,8 @@ Advice advice_for(const Finding& finding) {
         "compare-and-swap until it succeeds; write data, then fence, then signal.",
         {8}};
   }
-  if (finding.cause == Cause::kLaneOutsideMask || finding.cause == Cause::kMasksDisagree) {
+  if (finding.cause == Cause::kLaneOutsideMask || finding.cause == Cause::kMasksDisagree ||
+      finding.cause == Cause::kAbsentLane) {
     return {"Make the mask with __ballot_sync before the branch, or keep all 32 lanes in step.",
             {9}};
   }

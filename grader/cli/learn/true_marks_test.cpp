@@ -109,14 +109,14 @@ TEST_CASE_FIXTURE(Marker,
   REQUIRE(author({"new", "mine"}).ok());
   const fs::path settings = folder / "exercises/01-exercises/mine/exercise.toml";
   const std::string made = read_file(settings);
-  CHECK(has(made, "spill_bytes = 32"));
-  write_file(settings, replace_all(made, "spill_bytes = 32", "spill_bytes = 48"));
+  CHECK(has(made, "spill_bytes = 64"));
+  write_file(settings, replace_all(made, "spill_bytes = 64", "spill_bytes = 48"));
   CHECK(has(author({"verify", "mine"}).out, "`grader guards mine --keep`"));
   CHECK(author({"guards", "mine", "--keep"}).ok());
   CHECK(author({"verify", "mine"}).ok());
   CHECK(has(read_file(settings.parent_path() / "README.md"), "| 48 |"));
   CHECK(author({"guards", "mine"}).ok());
-  CHECK(has(read_file(settings), "spill_bytes = 32"));
+  CHECK(has(read_file(settings), "spill_bytes = 64"));
 
   write_file(
       folder / "solutions/01-exercises/mine/variants/same.cu",

@@ -60,7 +60,8 @@ ProcessSpec process_of(const Arguments& arguments) {
   return spec;
 }
 
-constexpr const char* kSchedules = "interleaved, reversed, delayed, stalled[:N] or random[:SEED]";
+constexpr const char* kSchedules =
+    "interleaved, reversed, delayed, apart, stalled[:N] or random[:SEED]";
 
 Schedule schedule_of(const Arguments& arguments) {
   if (!arguments.has("--schedule")) return {};

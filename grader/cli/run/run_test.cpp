@@ -193,7 +193,7 @@ TEST_CASE("mistakes in host code are named at their lines, and their look-alikes
 }
 
 TEST_CASE("mistakes of ordering are named at their lines, and their look-alikes pass") {
-  CHECK(check_marked_lines(kData / "ordering-mistakes.cu") == 27);
+  CHECK(check_marked_lines(kData / "ordering-mistakes.cu") == 31);
   CHECK(check_marked_lines(kData / "copy-mistakes.cu") == 18);
 }
 
@@ -213,7 +213,8 @@ TEST_CASE("another schedule shows a lost update, and who lost it") {
 }
 
 TEST_CASE("right programs are right under every schedule") {
-  for (const char* schedule : {"interleaved", "reversed", "delayed", "stalled:2", "random:5"}) {
+  for (const char* schedule :
+       {"interleaved", "reversed", "delayed", "apart", "stalled:2", "random:5"}) {
     CAPTURE(schedule);
     const Run libraries = run(kData / "library-algorithms.cu", {"--schedule", schedule});
     CHECK(libraries.process.out == "ok\n");

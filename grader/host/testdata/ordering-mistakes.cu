@@ -170,6 +170,19 @@ cudaTextureObject_t unwritten_texture() {
   return texture;
 }
 
+__global__ void scoped(int* v, int stride) {
+  atomicAdd_block(v + blockIdx.x * stride, 1);  // block-scope: race
+  // block-scope-apart: clean
+}
+
+__global__ void read_only(int* v, bool cached) {
+  v[1 + blockIdx.x] = 5;
+  __threadfence();
+  if (atomicAdd(v, 1) != 1) return;
+  v[9] = cached ? __ldg(v + 2 - blockIdx.x) : v[2 - blockIdx.x];  // read-only-cache: race
+  // coherent-read: clean
+}
+
 int main(int, char** argv) {
   const auto is = [&](const char* name) { return strcmp(argv[1], name) == 0; };
   int* v;
@@ -202,5 +215,9 @@ int main(int, char** argv) {
   if (is("bulk-source-awaited")) bulk_store<<<1, 1>>>(v, true);
   if (is("partial-copy")) partial_copy<<<1, 64>>>(v);
   if (is("unwritten-texel")) fetch<<<1, 1>>>(unwritten_texture(), v);
+  if (is("block-scope")) scoped<<<2, 32>>>(v, 0);
+  if (is("block-scope-apart")) scoped<<<2, 32>>>(v, 1);
+  if (is("read-only-cache")) read_only<<<2, 1>>>(v, true);
+  if (is("coherent-read")) read_only<<<2, 1>>>(v, false);
   cudaFree(v);
 }

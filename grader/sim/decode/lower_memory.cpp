@@ -35,7 +35,11 @@ MemoryOp describe(isa::Form& form, AccessKind kind) {
   // Each block is a cluster of its own.
   memory.block_scope = form.take_one_of({"cta", "cluster"}).has_value();
   memory.system_scope = form.take("sys");
-  for (const std::string_view modifier : {"gpu", "weak", "mmio", "nc"}) form.take(modifier);
+  memory.read_only = form.take("nc");
+  memory.bypasses_l1 =
+      kind == AccessKind::kLoad &&
+      (memory.communicates() || form.instruction().has("cg") || form.instruction().has("cv"));
+  for (const std::string_view modifier : {"gpu", "weak", "mmio"}) form.take(modifier);
   take_cache_hints(form);
   memory.counted = !in_parameters(form.instruction());
   return memory;

@@ -32,7 +32,7 @@ SourceInstruction typed(const ptx::Instruction& instruction, uint32_t position) 
           .position = position,
           .has_line = !instruction.positions.empty() && instruction.positions[0].line != 0,
           .high_or_saturating = instruction.has("hi") || instruction.has("sat"),
-          .read_only = instruction.has("nc"),
+          .system_scope = instruction.has("sys"),
           .aligned = opcode == Opcode::kBar || instruction.has("aligned"),
           .calls_pointer = callee != nullptr && callee->kind == Kind::kRegister};
 }
@@ -286,7 +286,7 @@ void StepBuilder::append(Step step) {
   step.in_library = step.in_library || in_library_;
   // The arguments of sincosf are the user's, but not the scratch array and table of sinf.
   if (step.memory && in_maths_ &&
-      (step.memory->space == MemorySpace::kLocal || step.source.read_only)) {
+      (step.memory->space == MemorySpace::kLocal || step.memory->read_only)) {
     step.memory->counted = false;
   }
   if (step.memory) kernel_.number(*step.memory);
