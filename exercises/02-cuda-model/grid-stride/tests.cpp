@@ -2,9 +2,10 @@
 
 using namespace grader::testkit;
 
-void updates(int n, int blocks, int threads) {
+void updates(int n, int blocks, int threads, double scale = 1) {
   const auto a = static_cast<float>(rng().real(1.5, 3));
-  const auto x = rng().floats(std::max(n, 1)), before = rng().floats(x.size());
+  const auto x = rng().floats(std::max(n, 1), -scale, scale);
+  const auto before = rng().floats(x.size(), -scale, scale);
   const auto y = in_out("y", before);
   launch("saxpy", blocks, threads, a, input("x", x), y, n);
 

@@ -2,8 +2,9 @@
 
 using namespace grader::testkit;
 
-void evaluates(int terms, int n) {
-  const auto coefficients = rng().floats(terms), x = rng().floats(n, -1.05, 1.05);
+void evaluates(int terms, int n, double reach = 1.05, double scale = 1) {
+  const auto coefficients = rng().floats(terms, -scale, scale);
+  const auto x = rng().floats(n, -reach, reach);
   const auto y = output<float>("y", n);
   launch("polynomial", ceil_div(n, 1024), 128, input("coefficients", coefficients), input("x", x),
          y, terms, n);

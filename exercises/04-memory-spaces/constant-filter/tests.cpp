@@ -2,9 +2,10 @@
 
 using namespace grader::testkit;
 
-void filters(int n, int taps) {
+void filters(int n, int taps, double scale = 1) {
   // The weights beyond `taps` are not zero, and must not be used.
-  const auto weights = rng().floats(64), in = rng().floats(n + taps - 1);
+  const auto weights = rng().floats(64, -scale, scale);
+  const auto in = rng().floats(n + taps - 1, -scale, scale);
   symbol<float>("weights", 64).write(weights);
   const auto out = output<float>("out", n);
   launch("filter", ceil_div(n, 128), 128, input("in", in), out, n, taps);

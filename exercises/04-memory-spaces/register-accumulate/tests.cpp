@@ -2,10 +2,10 @@
 
 using namespace grader::testkit;
 
-void summarises(int sensors, int steps, double reach = 3) {
+void summarises(int sensors, int steps, double reach = 3, double noise = 1) {
   // Each sensor has a level of its own, so that some never cross zero.
   const auto level = rng().floats(sensors, -reach, reach);
-  auto samples = rng().floats(sensors * steps);
+  auto samples = rng().floats(sensors * steps, -noise, noise);
   for (size_t i = 0; i < samples.size(); ++i) samples[i] += level[i % sensors];
   const auto stats = output<float>("stats", 4 * sensors).columns(sensors);
   launch("summarise", ceil_div(sensors, 128), 128, input("samples", samples), stats, sensors,

@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void multiplies(int n) {
-  const auto x = rng().doubles(n), y = rng().doubles(n, -4, 4);
+void multiplies(int n, double scale = 1) {
+  const auto x = rng().doubles(n, -scale, scale), y = rng().doubles(n, -4 * scale, 4 * scale);
   const auto z = output<double>("z", n);
   launch({.name = "series_product", .shared_bytes = 8192}, 1, n, input("x", x), input("y", y), z);
 

@@ -2,8 +2,9 @@
 
 using namespace grader::testkit;
 
-void convolves(int rows, int cols) {
-  const auto weights = rng().floats(49), in = rng().floats(rows * cols);
+void convolves(int rows, int cols, double scale = 1) {
+  const auto weights = rng().floats(49, -scale, scale);
+  const auto in = rng().floats(rows * cols, -scale, scale);
   symbol<float>("weights", 49).write(weights);
   const auto out = output<float>("out", in.size()).columns(cols);
   launch("convolve", {ceil_div(cols, 16), ceil_div(rows, 16)}, {16, 16}, input("in", in), out, rows,

@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void smooths(int n) {
-  const auto in = rng().floats(n);
+void smooths(int n, double scale = 1) {
+  const auto in = rng().floats(n, -scale, scale);
   const auto out = output<float>("out", n);
   launch("smooth", ceil_div(n, 256), 256, input("in", in), out, n);
 

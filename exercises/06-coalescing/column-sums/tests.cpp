@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void sums_columns(int rows, int cols) {
-  const auto matrix = rng().floats(rows * cols);
+void sums_columns(int rows, int cols, double scale = 1) {
+  const auto matrix = rng().floats(rows * cols, -scale, scale);
   const auto sums = output<float>("sums", cols);
   launch("column_sums", ceil_div(cols, 32), {32, 8}, input("matrix", matrix), sums, rows, cols);
 

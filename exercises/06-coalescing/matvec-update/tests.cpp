@@ -2,8 +2,9 @@
 
 using namespace grader::testkit;
 
-void updates(int rows, int cols) {
-  const auto before = rng().floats(rows), c = rng().floats(rows * cols), b = rng().floats(cols);
+void updates(int rows, int cols, double scale = 1) {
+  const auto before = rng().floats(rows, -scale * scale, scale * scale);
+  const auto c = rng().floats(rows * cols, -scale, scale), b = rng().floats(cols, -scale, scale);
   const auto a = in_out("a", before);
   launch("matvec_update", ceil_div(cols, 64), 512, a, input("c", c), input("b", b), rows, cols);
 

@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void filters(int n) {
-  const auto in = rng().doubles(n + 4);
+void filters(int n, double scale = 1) {
+  const auto in = rng().doubles(n + 4, -scale, scale);
   const auto out = output<double>("out", n);
   launch("binomial_filter", ceil_div(n, 256), 256, input("in", in), out, n);
 

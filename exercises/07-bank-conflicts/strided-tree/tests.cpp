@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void builds(int n) {
-  const auto in = rng().ints(n, -9999, 9999);
+void builds(int n, int low = -9999, int high = 9999) {
+  const auto in = rng().ints(n, low, high);
   const auto out = output<int>("out", n);
   launch("build_tree", ceil_div(n, 512), 256, input("in", in), out, n);
 

@@ -2,9 +2,10 @@
 
 using namespace grader::testkit;
 
-void factors(int n) {
+void factors(int n, float scale = 1) {
   auto values = rng().floats(n * n);
   for (int i = 0; i < n; ++i) values[i * n + i] += n + 1;
+  for (float& value : values) value *= scale;
   const auto a = host_in_out("a", values).columns(n);
   call("lu_decompose", a, n);
 
@@ -15,7 +16,11 @@ void factors(int n) {
       for (int j = k + 1; j < n; ++j) lu[i * n + j] -= lu[i * n + k] * lu[k * n + j];
     }
   }
-  expect_near(a, lu, {.absolute = 1e-5, .relative = 2e-5});
+  // U grows with the matrix, and L does not.
+  std::vector<double> bounds(lu.size());
+  for (int i = 0; i < n * n; ++i)
+    bounds[i] = 1e-5 * (i % n >= i / n ? scale : 1) + 2e-5 * std::fabs(lu[i]);
+  expect_within(a, lu, bounds);
   useful_flops(2.0 * n * n * n / 3);
 }
 

@@ -3,8 +3,8 @@
 using namespace grader::testkit;
 
 // Checks one ring in `every`.
-void smooths(int n, int steps, int every = 1) {
-  const auto in = rng().floats(n);
+void smooths(int n, int steps, int every = 1, double scale = 1) {
+  const auto in = rng().floats(n, -scale, scale);
   const auto out = output<float>("out", n);
   launch("smooth", ceil_div(n, 256), 256, input("in", in), out, n, steps);
 
@@ -20,7 +20,7 @@ void smooths(int n, int steps, int every = 1) {
             0.25 * old[(t + length - 1) % length] + 0.5 * old[t] + 0.25 * old[(t + 1) % length];
     }
   }
-  expect_near(out, expected, {.absolute = 3e-7 * (steps + 1)});
+  expect_near(out, expected, {.absolute = 3e-7 * (steps + 1) * scale});
   useful_flops(5.0 * n * steps);
 }
 

@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void scans(int n) {
-  const auto in = rng().ints(n, -500, 1000);
+void scans_values(const std::vector<int>& in) {
+  const int n = static_cast<int>(in.size());
   const auto out = host_output<int>("out", n);
   call("inclusive_scan", host_input("in", in), out, n);
 
@@ -12,6 +12,8 @@ void scans(int n) {
   expect_equal(out, expected);
   useful_bytes(8.0 * n);
 }
+
+void scans(int n) { scans_values(rng().ints(n, -500, 1000)); }
 
 TEST_CASE("200 elements") { scans(200); }
 TEST_CASE("2,500 elements") { scans(2500); }

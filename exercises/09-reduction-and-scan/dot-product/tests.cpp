@@ -24,8 +24,8 @@ void multiplies_exactly(int n, int blocks) {
   expect_near(dot(a, b, blocks), {expected}, {});
 }
 
-void multiplies_fractions(int n, int blocks) {
-  const auto a = rng().floats(n), b = rng().floats(n);
+void multiplies_fractions(int n, int blocks, double scale = 1) {
+  const auto a = rng().floats(n, -scale, scale), b = rng().floats(n, -scale, scale);
   Sum expected;
   for (int i = 0; i < n; ++i) expected += static_cast<double>(a[i]) * b[i];
   expect_sums(dot(a, b, blocks), {expected});

@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void sums_rows(int rows, int cols) {
-  const auto in = rng().floats(rows * cols, -1, 2);
+void sums_rows(int rows, int cols, double scale = 1) {
+  const auto in = rng().floats(rows * cols, -scale, 2 * scale);
   const auto out = output<float>("out", rows);
   launch("row_sums", ceil_div(rows, 8), 256, input("in", in), out, rows, cols);
 

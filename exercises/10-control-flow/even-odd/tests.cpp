@@ -12,8 +12,8 @@ unsigned odd_work(unsigned v) {
   return v;
 }
 
-void alternates(int n) {
-  const auto in = convert<unsigned>(rng().ints(n, 1, 1'000'000'000));
+void alternates(int n, int low = 1, int high = 1'000'000'000) {
+  const auto in = convert<unsigned>(rng().ints(n, low, high));
   const auto out = output<unsigned>("out", n);
   launch("even_odd", ceil_div(n, 256), 128, input("in", in), out, n);
 

@@ -12,8 +12,8 @@ unsigned usual_work(unsigned v) {
   return v;
 }
 
-void takes_both_paths(int n) {
-  const auto in = convert<unsigned>(rng().ints(n, 1, 1'000'000'000));
+void takes_both_paths(int n, int low = 1, int high = 1'000'000'000) {
+  const auto in = convert<unsigned>(rng().ints(n, low, high));
   const auto out = output<unsigned>("out", n);
   launch("two_paths", ceil_div(n, 256), 256, input("in", in), out, n);
 

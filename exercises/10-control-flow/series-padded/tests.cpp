@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void multiplies(int terms) {
-  const auto x = rng().doubles(terms), y = rng().doubles(terms);
+void multiplies(int terms, double scale = 1) {
+  const auto x = rng().doubles(terms, -scale, scale), y = rng().doubles(terms, -scale, scale);
   const auto z = output<double>("z", terms);
   launch({.name = "series_padded", .shared_bytes = 8192}, 1, terms, input("x", x), input("y", y),
          z);

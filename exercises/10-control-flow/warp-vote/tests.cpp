@@ -11,9 +11,10 @@ void marks(const std::vector<float>& in, float threshold) {
   std::vector<unsigned> expected(bits.size());
   int passed = 0;
   for (int i = 0; i < n; ++i) {
-    if (in[i] <= threshold) continue;
-    expected[i / 32] |= 1u << (i % 32);
-    ++passed;
+    if (in[i] > threshold) {
+      expected[i / 32] |= 1u << (i % 32);
+      ++passed;
+    }
   }
   expect_equal(bits, expected);
   expect_equal(count, {passed});

@@ -3,8 +3,8 @@
 using namespace grader::testkit;
 
 // The sound lasts 0.05 s, in which the highest partial makes up to 100 turns.
-void rings(int n, int partials, Random& random = rng()) {
-  const auto amplitude = random.floats(partials, 0.2, 2);
+void rings(int n, int partials, Random& random = rng(), double scale = 1) {
+  const auto amplitude = random.floats(partials, 0.2 * scale, 2 * scale);
   const auto decay = random.floats(partials, 0, 200);
   const auto frequency = random.floats(partials, 50, 2000);
   const float dt = 0.05f / static_cast<float>(n);

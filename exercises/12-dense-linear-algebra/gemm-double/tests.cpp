@@ -8,15 +8,16 @@ void run_gemm(const std::vector<double>& a, const std::vector<double>& b, const 
          k, alpha, beta);
 }
 
-void multiplies(int m, int n, int k) {
-  const auto a = rng().doubles(m * k), b = rng().doubles(k * n);
+void multiplies(int m, int n, int k, double scale = 1) {
+  const auto a = rng().doubles(m * k, -scale, scale), b = rng().doubles(k * n, -scale, scale);
   const auto c = output<double>("c", m * n).columns(n);
   run_gemm(a, b, c, m, n, k, 1, 0);
   expect_matrix_product(c, a, b, m, n, k);
 }
 
-void updates(int m, int n, int k, double alpha, double beta) {
-  const auto a = rng().doubles(m * k), b = rng().doubles(k * n), old = rng().doubles(m * n);
+void updates(int m, int n, int k, double alpha, double beta, double old_scale = 1) {
+  const auto a = rng().doubles(m * k), b = rng().doubles(k * n);
+  const auto old = rng().doubles(m * n, -old_scale, old_scale);
   const auto c = in_out("c", old).columns(n);
   run_gemm(a, b, c, m, n, k, alpha, beta);
 

@@ -2,8 +2,9 @@
 
 using namespace grader::testkit;
 
-void multiplies(int m, int n, int k) {
-  const auto a = convert<Half>(rng().floats(m * k)), b = convert<Half>(rng().floats(k * n));
+void multiplies(int m, int n, int k, double scale = 1) {
+  const auto a = convert<Half>(rng().floats(m * k, -scale, scale));
+  const auto b = convert<Half>(rng().floats(k * n, -scale, scale));
   const auto c = output<float>("c", m * n).columns(n);
   launch({.name = "gemm", .shared_bytes = 72 * 1024}, {ceil_div(n, 128), ceil_div(m, 128)}, 128,
          input("a", a), input("b", b), c, m, n, k);

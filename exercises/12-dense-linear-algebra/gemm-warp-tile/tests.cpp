@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void multiplies(int m, int n, int k) {
-  const auto a = rng().floats(m * k), b = rng().floats(k * n);
+void multiplies(int m, int n, int k, double scale = 1) {
+  const auto a = rng().floats(m * k, -scale, scale), b = rng().floats(k * n, -scale, scale);
   const auto c = output<float>("c", m * n).columns(n);
   launch("gemm", {ceil_div(n, 128), ceil_div(m, 128)}, 128, input("a", a), input("b", b), c, m, n,
          k);

@@ -3,11 +3,9 @@
 
 using namespace grader::testkit;
 
-void accumulates(const std::vector<int>& lengths, int cols) {
-  const SparseProblem p(lengths, cols);
+void accumulates(const SparseProblem& p, const std::vector<float>& before) {
   std::vector<int> row;
-  for (int r = 0; r < p.rows; ++r) row.insert(row.end(), lengths[r], r);
-  const auto before = rng().floats(p.rows);
+  for (int r = 0; r < p.rows; ++r) row.insert(row.end(), p.row_start[r + 1] - p.row_start[r], r);
   const auto y = in_out("y", before);
   launch("spmv_coo", ceil_div(p.entries(), 256), 256, input("row", row), input("column", p.column),
          input("value", p.value), input("x", p.x), y, p.entries());
@@ -16,6 +14,11 @@ void accumulates(const std::vector<int>& lengths, int cols) {
   for (int r = 0; r < p.rows; ++r) expected[r] += before[r];
   expect_sums(y, expected);
   useful_flops(2.0 * p.entries());
+}
+
+void accumulates(const std::vector<int>& lengths, int cols) {
+  const SparseProblem p(lengths, cols);
+  accumulates(p, rng().floats(p.rows));
 }
 
 TEST_CASE("7 entries") { accumulates({2, 0, 3, 2}, 4); }

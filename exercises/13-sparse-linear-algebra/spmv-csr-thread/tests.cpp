@@ -3,13 +3,16 @@
 
 using namespace grader::testkit;
 
-void multiplies(const std::vector<int>& lengths, int cols) {
-  const SparseProblem p(lengths, cols);
+void multiplies(const SparseProblem& p) {
   const auto y = output<float>("y", p.rows);
   launch("spmv_csr", ceil_div(p.rows, 128), 128, input("row_start", p.row_start),
          input("column", p.column), input("value", p.value), input("x", p.x), y, p.rows);
   expect_sums(y, p.product());
   useful_flops(2.0 * p.entries());
+}
+
+void multiplies(const std::vector<int>& lengths, int cols) {
+  multiplies(SparseProblem(lengths, cols));
 }
 
 TEST_CASE("4 rows, one of them empty") { multiplies({2, 0, 3, 2}, 4); }

@@ -3,9 +3,10 @@
 
 using namespace grader::testkit;
 
-void multiplies(const std::vector<int>& lengths, int cols, int products = 1) {
-  const SparseProblem p(lengths, cols);
-  const int width = *std::max_element(lengths.begin(), lengths.end());
+void multiplies(const SparseProblem& p, int products = 1) {
+  int width = 0;
+  for (int row = 0; row < p.rows; ++row)
+    width = std::max(width, p.row_start[row + 1] - p.row_start[row]);
   const auto ell_column = scratch<int>("ell_column", p.rows * width);
   const auto ell_value = scratch<float>("ell_value", p.rows * width);
   const auto y = output<float>("y", p.rows);
@@ -17,6 +18,10 @@ void multiplies(const std::vector<int>& lengths, int cols, int products = 1) {
     launch("spmv_ell", blocks, 128, ell_column, ell_value, x, y, p.rows, width);
   expect_sums(y, p.product());
   useful_flops(2.0 * p.entries() * products);
+}
+
+void multiplies(const std::vector<int>& lengths, int cols, int products = 1) {
+  multiplies(SparseProblem(lengths, cols), products);
 }
 
 TEST_CASE("4 rows, one of them empty") { multiplies({2, 0, 3, 2}, 4); }

@@ -27,9 +27,9 @@ void multiplies_any(const std::vector<int>& offsets, int n) {
   multiplies(offsets, input("value", entries), n);
 }
 
-void diffuses(int width, int height) {
+void diffuses(int width, int height, double scale = 1) {
   const int n = width * height;
-  const auto conductivity = rng().floats(n, 0.1, 10);
+  const auto conductivity = rng().floats(n, 0.1 * scale, 10 * scale);
   const auto value = output<float>("value", 5 * n).columns(n);
   launch("build_diffusion", ceil_div(n, 256), 256, input("conductivity", conductivity), value,
          width, height);

@@ -3,9 +3,9 @@
 using namespace grader::testkit;
 
 // Checks one pixel in `every`.
-void sums(int samples, int pixels, double least_weight = 0.5, int every = 1) {
+void sums(int samples, int pixels, double least_weight = 0.5, int every = 1, double scale = 1) {
   const auto kx = rng().floats(samples, -2, 2), ky = rng().floats(samples, -2, 2);
-  const auto weight = rng().floats(samples, least_weight, 1);
+  const auto weight = rng().floats(samples, least_weight * scale, scale);
   const auto x = rng().floats(pixels, 0, 1), y = rng().floats(pixels, 0, 1);
   const auto re = host_output<float>("re", pixels), im = host_output<float>("im", pixels);
   call("fourier_sum", host_input("kx", kx), host_input("ky", ky), host_input("weight", weight),

@@ -3,7 +3,7 @@
 using namespace grader::testkit;
 
 void moves(const std::vector<float>& start, const std::vector<float>& speed, int nodes, int steps,
-           float kick, float dt) {
+           float kick, float dt, double speed_scale = 1) {
   const int particles = static_cast<int>(start.size());
   const auto position = host_in_out("position", start), velocity = host_in_out("velocity", speed);
   call("simulate", position, velocity, particles, nodes, steps, kick, dt);
@@ -31,7 +31,7 @@ void moves(const std::vector<float>& start, const std::vector<float>& speed, int
   }
   // Far from 0, a float holds a position, and so a weight, less exactly.
   const Tolerance tolerance{.absolute = 2e-5 + 1e-6 * nodes * steps};
-  expect_near(velocity, v, tolerance);
+  expect_near(velocity, v, {.absolute = tolerance.absolute * speed_scale});
   expect_near(position, x, tolerance);
   useful_bytes(16.0 * particles * steps);
 }

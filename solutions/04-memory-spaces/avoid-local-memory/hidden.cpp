@@ -15,3 +15,12 @@ TEST_CASE("the extremes of int") {
   scores.back() = std::numeric_limits<int>::max();
   keeps_best(1, scores);
 }
+
+TEST_CASE("every remainder of the rounds" * large()) {
+  for (int rounds = 24; rounds <= 33; ++rounds) {
+    const int players = rounds + 6;
+    keeps_best(players, rng().ints(players * rounds, -2000000000, 2000000000));
+  }
+}
+
+TEST_CASE("1,031 rounds" * large()) { keeps_best(3, rng().permutation(3 * 1031)); }

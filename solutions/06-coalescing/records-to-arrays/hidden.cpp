@@ -2,3 +2,11 @@ TEST_CASE("1 particle") { splits(1); }
 TEST_CASE("43 particles") { splits(43); }
 TEST_CASE("257 particles") { splits(257); }
 TEST_CASE("511 particles") { splits(511); }
+
+TEST_CASE("sizes on either side of a warp or a block" * large()) {
+  for (const int edge : {32, 256, 512}) {
+    for (int n = edge - 2; n <= edge + 2; ++n) splits(n);
+  }
+}
+
+TEST_CASE("66,001 particles" * large()) { splits(66001); }

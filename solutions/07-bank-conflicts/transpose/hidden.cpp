@@ -3,3 +3,14 @@ TEST_CASE("1 x 67, one row") { transposes(1, 67); }
 TEST_CASE("67 x 1, one column") { transposes(67, 1); }
 TEST_CASE("97 x 33, taller than wide") { transposes(97, 33); }
 TEST_CASE("161 x 255" * large()) { transposes(161, 255); }
+
+TEST_CASE("every remainder of each size" * large()) {
+  for (int rows = 31; rows <= 34; ++rows) {
+    for (int cols = 31; cols <= 34; ++cols) transposes(rows, cols);
+  }
+}
+
+TEST_CASE("the widest and the tallest" * large()) {
+  transposes(1, 8192);
+  transposes(8192, 1);
+}

@@ -19,3 +19,9 @@ TEST_CASE("the largest is at each place of a block in turn" * large()) {
 TEST_CASE("the largest is in the last of 258 blocks" * large()) {
   finds_max(negative_but_for(65900, 65899, -0.5f));
 }
+
+TEST_CASE("all are the lowest float" * large()) {
+  finds_max(std::vector<float>(300, std::numeric_limits<float>::lowest()));
+}
+
+TEST_CASE("all are tiny" * large()) { finds_max(rng().floats(600, -0x1p-90, 0x1p-90)); }

@@ -6,3 +6,14 @@ TEST_CASE("by the whole row") { shifts(2, 300, 300); }
 TEST_CASE("a row of 20,011, by 256" * large()) { shifts(1, 20011, 256); }
 TEST_CASE("a row of more than twice the shared memory, by 3") { shifts(1, 2100, 3); }
 TEST_CASE("by more than shared memory holds" * large()) { shifts(2, 5003, 2100); }
+
+TEST_CASE("every remainder of the row and of the shift" * large()) {
+  for (int cols = 1023; cols <= 1026; ++cols) {
+    for (const int shift : {1, 2, 4, 255, 1023}) shifts(2, cols, shift);
+  }
+}
+
+TEST_CASE("a row of 66,001, by little and by nearly all" * large()) {
+  shifts(1, 66001, 7);
+  shifts(1, 66001, 65601);
+}

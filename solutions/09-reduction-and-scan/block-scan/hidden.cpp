@@ -3,3 +3,11 @@ TEST_CASE("33 elements, just over a warp") { scans(33); }
 TEST_CASE("511 elements") { scans(511); }
 TEST_CASE("1,025 elements") { scans(1025); }
 TEST_CASE("10,007 elements" * large()) { scans(10007); }
+
+TEST_CASE("sizes on either side of a warp or a block" * large()) {
+  for (const int edge : {32, 256, 512}) {
+    for (int n = edge - 2; n <= edge + 2; ++n) scans(n);
+  }
+}
+
+TEST_CASE("66,001 elements" * large()) { scans(66001); }

@@ -28,3 +28,11 @@ TEST_CASE("one score far above the rest, at the end of a ragged row" * large()) 
     normalises(in, cols);
   }
 }
+
+TEST_CASE("rows on either side of a warp or a block" * large()) {
+  for (const int edge : {32, 256, 1024}) {
+    for (int n = edge - 2; n <= edge + 2; ++n) normalises(rng().floats(3 * n, -9, 9), n);
+  }
+}
+
+TEST_CASE("all scores are equal" * large()) { normalises(std::vector<float>(2048, -1000), 2048); }

@@ -2,3 +2,28 @@ TEST_CASE("1 x 1") { multiplies({1}, 1); }
 TEST_CASE("empty rows at both ends") { multiplies({0, 0, 5, 1, 0}, 40); }
 TEST_CASE("one long row") { multiplies({1, 300, 2}, 700); }
 TEST_CASE("129 x 1000") { multiplies(rng().ints(129, 1, 5), 1000); }
+
+TEST_CASE("huge, ordinary and tiny rows side by side" * large()) {
+  SparseProblem p(rng().ints(40, 1, 9), 100);
+  for (int row = 0; row < p.rows; ++row) {
+    for (int j = p.row_start[row]; j < p.row_start[row + 1]; ++j)
+      p.value[j] = std::ldexp(p.value[j], 60 - row % 3 * 60);
+  }
+  multiplies(p);
+}
+
+TEST_CASE("columns far from the diagonal" * large()) { multiplies({3, 1, 2, 5}, 100000); }
+
+TEST_CASE("a row of 1,031" * large()) { multiplies({2, 1031, 0}, 1500); }
+
+TEST_CASE("66,001 rows, most of them empty" * large()) {
+  std::vector<int> lengths(66001);
+  for (int row = 0; row < 66001; row += 200) lengths[row] = 1;
+  multiplies(lengths, 50);
+}
+
+TEST_CASE("every remainder of the rows and of their length" * large()) {
+  for (int rows = 127; rows <= 130; ++rows) {
+    for (int length = 2; length <= 5; ++length) multiplies(rng().ints(rows, 1, length), 60);
+  }
+}

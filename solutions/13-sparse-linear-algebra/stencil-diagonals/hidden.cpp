@@ -8,3 +8,24 @@ TEST_CASE("more diagonals than a block has threads" * large()) {
   for (int& offset : offsets) offset -= 150;
   multiplies_any(offsets, 160);
 }
+
+TEST_CASE("1,101 diagonals" * large()) {
+  auto offsets = rng().permutation(1101);
+  for (int& offset : offsets) offset -= 550;
+  multiplies_any(offsets, 70);
+}
+
+TEST_CASE("offsets too large for 16 bits" * large()) {
+  multiplies_any({-65999, 65537}, 66001);
+  multiplies_any({-(1 << 30), 0, 1 << 30}, 40);
+}
+
+TEST_CASE("plates with every remainder of each size" * large()) {
+  for (int width = 15; width <= 18; ++width) {
+    for (int height = 15; height <= 18; ++height) diffuses(width, height);
+  }
+}
+
+TEST_CASE("tiny and huge values" * large()) {
+  for (const double scale : {0x1p-45, 0x1p30}) diffuses(7, 5, scale);
+}

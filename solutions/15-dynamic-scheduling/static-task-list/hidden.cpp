@@ -18,3 +18,20 @@ void splits_all(int count, int length) {
 TEST_CASE("one worker splits 70 tasks") { splits_all(70, 2); }
 TEST_CASE("one worker splits 1,100 tasks" * large()) { splits_all(1100, 3); }
 TEST_CASE("long tasks that are flat until their last value" * large()) { splits_all(2, 5001); }
+
+TEST_CASE("a small spread far from zero" * large()) {
+  refines({1e6f, 1e6f + 0.0625f}, {{0, 2}}, 0.05f, 1);
+  refines({-1e6f, -1e6f - 0.0625f}, {{0, 2}}, 0.05f, 1);
+}
+
+TEST_CASE("tiny and huge values, of either sign" * large()) {
+  for (const float scale : {0x1p-90f, 0x1p120f, -0x1p120f}) {
+    refines({scale, 4 * scale, 2 * scale, 3 * scale}, {{0, 2}, {2, 4}}, 2 * std::fabs(scale), 1);
+  }
+}
+
+TEST_CASE("lengths on either side of a warp or four" * large()) {
+  for (const int length : {31, 32, 33, 34, 127, 128, 129, 130}) splits_all(4, length);
+}
+
+TEST_CASE("tasks longer than 65,536" * large()) { splits_all(1, 66001); }

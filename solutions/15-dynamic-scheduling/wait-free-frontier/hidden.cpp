@@ -16,3 +16,17 @@ TEST_CASE("129 vertices that each discover 16") {
 }
 
 TEST_CASE("2,003 vertices, from one source" * large()) { searches(random_graph(2003, 1, 16), 1); }
+
+TEST_CASE("neighbours that already have a distance" * large()) {
+  const Graph graph = random_graph(300, 1, 6);
+  auto distances = rng().ints(300, -1, 2), frontier = rng().permutation(300);
+  frontier.resize(130);
+  expands(graph, frontier, 1, distances);
+}
+
+TEST_CASE("vertices and a level too large for 16 bits" * large()) {
+  const Graph graph = random_graph(70000, 1, 1);
+  std::vector<int> distances(70000, -1), frontier(256);
+  std::iota(frontier.begin(), frontier.end(), 69000);
+  expands(graph, frontier, 66000, distances);
+}

@@ -11,3 +11,9 @@ TEST_CASE("the extreme values, in several tiles" * large()) {
   sorts(keys);
 }
 TEST_CASE("the longest list" * large()) { sorts(rng().ints(50000, -1000000, 1000000)); }
+
+TEST_CASE("one key short of two large tiles" * large()) { sorts(rng().ints(2047, -1000, 1000)); }
+
+TEST_CASE("large keys that differ only in their low bits" * large()) {
+  sorts(rng().ints(1026, 2147483000, 2147483647));
+}

@@ -16,3 +16,15 @@ TEST_CASE("a long list and a short one, each way round" * large()) {
   merges(many, few);
   merges(few, many);
 }
+
+TEST_CASE("lengths on either side of a power of two" * large()) {
+  for (const int na : {1, 255, 256, 257}) {
+    const auto a = ascending(rng(), na, 0, 2);
+    for (const int nb : {2, 255, 256, 257}) merges(a, ascending(rng(), nb, 0, 2));
+  }
+}
+
+TEST_CASE("3 keys and 66,001 that are too large for a float" * large()) {
+  const auto many = ascending(rng(), 66001, 1 << 30, 2);
+  merges({many[1], many[65600], many.back() + 1}, many);
+}
