@@ -53,13 +53,10 @@ Measures general_limits(const Exercise& exercise, const Sample& reference) {
   // Host code chooses the size of its blocks.
   allow("busiest_block_instructions", exercise.has_host_code() ? 12 : 4, 1000);
   allow("global_ideal_sectors", 2, cycles / 8);
-  // What a metric charges for is not charged twice.
-  const auto is_scored = [&](const char* measure) {
-    return std::ranges::count(exercise.metrics, measure, &Metric::measure) > 0;
-  };
-  if (!is_scored("global_sectors")) allow("global_sectors", 2, 2 * cycles);
-  allow(is_scored("bank_conflicts") ? "shared_ideal_wavefronts" : "shared_wavefronts", 1,
-        1.5 * cycles);
+  const bool scores_banks =
+      std::ranges::count(exercise.metrics, "bank_conflicts", &Metric::measure) > 0;
+  allow("global_sectors", 2, 2 * cycles);
+  allow(scores_banks ? "shared_ideal_wavefronts" : "shared_wavefronts", 1, 1.5 * cycles);
   allow("local_bytes", 2, 32 * cycles);
   allow("spill_bytes", 2, 64);
   if (exercise.has_host_code()) {
@@ -74,6 +71,11 @@ Measures general_limits(const Exercise& exercise, const Sample& reference) {
     limits["shared_bytes"] =
         std::max(2 * reference["shared_bytes"],
                  kSharedBytes / std::ceil(0.625 * reference["resident_blocks"]) - kReservedBytes);
+  }
+  // What a metric charges for is not charged twice.
+  for (const Metric& metric : exercise.metrics) {
+    if (metric.weight > 0 && metric.kernel.empty() && !metric.higher_is_better())
+      limits.erase(metric.measure);
   }
   return limits;
 }

@@ -10,9 +10,9 @@ const std::vector<GuardKind>& known_guards() {
   static const std::vector<GuardKind> kinds = {
       {"weighted_instructions",
        "warp instructions, where divisions, doubles and fences count as more",
-       "This is far more work than the problem needs. Look for work that is repeated or thrown "
-       "away, for / and % in loops, for doubles (such as 0.5 without its f), and for needless "
-       "fences, volatile loads or compare-and-swaps."},
+       "This is much more work than the problem needs. Look for work that is repeated or thrown "
+       "away, loops that are not unrolled, / and % in loops, doubles (such as 0.5 without its f), "
+       "and needless fences, volatile loads or compare-and-swaps."},
       {"depth", "the busiest warp's instructions, plus contended atomics",
        "One warp does far more than its share, or many atomics queue for one address. Spread the "
        "work."},

@@ -150,6 +150,23 @@ CaseRun run_under_each_schedule(const ListedCase& listed, const CasePlan& plan, 
   return run;
 }
 
+// Each call has a program of its own, which would hide what the function leaves behind for the
+// next.
+void call_a_second_time(const std::vector<ListedCase>& cases, const CasePlan& plan, Target& target,
+                        std::vector<CaseRun>& runs) {
+  const auto last = std::find_if(runs.rbegin(), runs.rend(), [](const CaseRun& run) {
+    return !run.outcome.hidden && run.outcome.kind == CaseKind::kSmall &&
+           run.outcome.status == Status::kPassed;
+  });
+  if (last == runs.rend() || !target.repeat_calls()) return;
+  testkit::FirstResults first_results;
+  target.schedule = {};
+  CaseRun again = run_case(cases.at(runs.rend() - last - 1), plan, target, first_results);
+  if (again.outcome.status != Status::kFailed) return;
+  again.outcome.name += ", called a second time in one program";
+  *last = std::move(again);
+}
+
 bool certainly_failed(const CaseOutcome& outcome, Build build) {
   return std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
     return finding.severity == Severity::kError &&
@@ -167,7 +184,8 @@ bool is_wanted(const CasePlan& plan, size_t index, const CaseOutcome& outcome) {
 std::vector<CaseRun> run_cases(const CasePlan& plan, Target& target) {
   std::vector<CaseRun> runs;
   bool stopped = false;
-  for (const ListedCase& listed : load_cases(plan.test_library)) {
+  const std::vector<ListedCase> cases = load_cases(plan.test_library);
+  for (const ListedCase& listed : cases) {
     CaseRun& run = runs.emplace_back(CaseRun{listed.outcome});
     if (stopped || !is_wanted(plan, runs.size() - 1, run.outcome)) continue;
     run = run_under_each_schedule(listed, plan, target);
@@ -175,6 +193,7 @@ std::vector<CaseRun> run_cases(const CasePlan& plan, Target& target) {
     stopped = run.outcome.status == Status::kOverLimit ||
               (plan.stop_at_failure && certainly_failed(run.outcome, plan.build));
   }
+  if (!stopped && plan.build == Build::kAsWritten) call_a_second_time(cases, plan, target, runs);
   return runs;
 }
 

@@ -47,6 +47,9 @@ class Target {
   // After a case has passed, while its buffers are still there.
   virtual void after_case(Device& /*device*/, CaseOutcome& /*outcome*/) {}
 
+  // From now on, a program calls its host function twice. False where there is no host code.
+  virtual bool repeat_calls() { return false; }
+
   Schedule schedule;  // Of later loads and calls. A real GPU keeps to its own.
 };
 

@@ -2,8 +2,8 @@
 
 using namespace grader::testkit;
 
-void scans(int n) {
-  const auto in = rng().ints(n, -1'000'000, 3'000'000);
+void scans(const std::vector<int>& in) {
+  const int n = static_cast<int>(in.size());
   const auto out = output<int>("out", n);
   launch("block_scan", ceil_div(n, 512), 512, input("in", in), out, n);
 
@@ -12,6 +12,8 @@ void scans(int n) {
   expect_equal(out, expected);
   useful_bytes(8.0 * n);
 }
+
+void scans(int n) { scans(rng().ints(n, -1'000'000, 3'000'000)); }
 
 TEST_CASE("8 elements") { scans(8); }
 TEST_CASE("900 elements, a ragged second block") { scans(900); }

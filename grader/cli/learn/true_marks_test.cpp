@@ -72,6 +72,13 @@ TEST_CASE_FIXTURE(Marker, "a guard costs full marks, in a handout too, and only 
   CHECK(check("series-padded", kMasked, folder / "handout")["score"] == 100);
 }
 
+TEST_CASE_FIXTURE(Marker, "a host function must work a second time") {
+  const fs::path once = blend_with(
+      "static int calls;\nif (calls++ > 0) t = 0;\nmemcpy(x, a, 4 * n), memcpy(y, b, 4 * n);");
+  CHECK(check("device-memory", once)["status"] == "failed");
+  CHECK(has(last.out, "called a second time in one program"));
+}
+
 TEST_CASE_FIXTURE(Marker, "managed memory is charged for the pages that move") {
   const std::string inputs = "memcpy(x, a, 4 * n), memcpy(y, b, 4 * n);";
   CHECK(check("device-memory", blend_with(inputs))["metrics"]["traffic"]["value"] == 49152);

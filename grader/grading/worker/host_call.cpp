@@ -9,13 +9,13 @@
 namespace grader {
 
 HostCall::HostCall(const HostBuild& build, std::string function,
-                   std::span<const HostArgument> arguments, uint64_t timed_calls)
+                   std::span<const HostArgument> arguments, uint64_t further_calls)
     : build_(build), function_(std::move(function)), arguments_(arguments), pages_(lay_out()) {
   const auto found = std::find(build.functions.begin(), build.functions.end(), function_);
   if (found == build.functions.end())
     throw Error("exercise.toml has no signature for the host function " + function_);
   frame_.function = found - build.functions.begin();
-  frame_.timed_calls = timed_calls;
+  frame_.further_calls = further_calls;
   std::memcpy(pages_.data(), &frame_, sizeof frame_);
   for (size_t i = 0; i < arguments.size(); ++i) {
     std::copy_n(arguments[i].bytes.data(), frame_.sizes[i], pages_.data() + frame_.offsets[i]);

@@ -13,7 +13,7 @@ namespace grader {
 class HostCall {
  public:
   HostCall(const HostBuild& build, std::string function, std::span<const HostArgument> arguments,
-           uint64_t timed_calls = 0);
+           uint64_t further_calls = 0);
 
   [[nodiscard]] ProcessSpec process(const ProcessLimits& limits) const;
   [[nodiscard]] Confinement confinement() const { return {.writable = {folder_.path()}}; }

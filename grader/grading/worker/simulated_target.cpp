@@ -67,7 +67,7 @@ class SimulatedTarget final : public Target {
 
   HostCallReport call(const std::string& function, std::span<const HostArgument> arguments,
                       uint64_t instruction_limit, CaseOutcome& outcome) override {
-    const HostCall call(job_.host, function, arguments);
+    const HostCall call(job_.host, function, arguments, repeats_calls_ ? 1 : 0);
     Provenance provenance;
     for (const HostArgument& argument : arguments)
       provenance.note(Provenance::Source::kCaller, argument.text());
@@ -92,6 +92,8 @@ class SimulatedTarget final : public Target {
             ran.process.out + ran.process.err};
   }
 
+  bool repeat_calls() override { return repeats_calls_ = !kernels_; }
+
  private:
   [[nodiscard]] SimulationOptions options(uint64_t instruction_limit) const {
     return {job_.profile, instruction_limit, kPrintLimit, job_.trace, schedule, true};
@@ -115,6 +117,7 @@ class SimulatedTarget final : public Target {
   std::shared_ptr<const sim::Module> kernels_;
   host::ParsedProgram program_;
   uint64_t static_bytes_ = 0;
+  bool repeats_calls_ = false;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ struct CallFrame {
   uint64_t function;  // Its place among the exercise's signatures.
   uint64_t count;
   uint64_t offsets[kMaxArguments], sizes[kMaxArguments];
-  uint64_t timed_calls;  // Made after the first, each on the arguments as they were given.
+  uint64_t further_calls;  // Made after the first, each on the arguments as they were given.
   uint64_t started, returned;
   double seconds;  // The median of those.
 };

@@ -52,7 +52,7 @@ int main(int /*argc*/, char** argv) {
   void* arguments[grader::runtime::kMaxArguments] = {};
   for (uint64_t i = 0; i < frame.count; ++i) arguments[i] = fenced_array(frame.sizes[i]);
   std::vector<double> times;
-  for (uint64_t call = 0; call <= frame.timed_calls; ++call) {
+  for (uint64_t call = 0; call <= frame.further_calls; ++call) {
     for (uint64_t i = 0; i < frame.count; ++i) {
       std::memcpy(arguments[i], shared + frame.offsets[i], frame.sizes[i]);
     }

@@ -24,3 +24,9 @@ TEST_CASE("each size long in turn" * large()) {
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) multiplies(9, 17, 19, scale);
 }
+
+TEST_CASE("ragged sizes whose products are whole tiles" * large()) {
+  multiplies(32, 24, 16);
+  multiplies(24, 32, 16);
+  multiplies(32, 32, 24);
+}

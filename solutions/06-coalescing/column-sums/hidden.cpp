@@ -15,3 +15,9 @@ TEST_CASE("1 x 66,001" * large()) { sums_columns(1, 66001); }
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) sums_columns(19, 35, scale);
 }
+
+TEST_CASE("heights near the end of an unrolled loop" * large()) {
+  for (const int edge : {64, 128, 256}) {
+    for (const int off : {-16, -8, -1, 0, 1}) sums_columns(edge + off, 33);
+  }
+}

@@ -25,3 +25,9 @@ TEST_CASE("all are the lowest float" * large()) {
 }
 
 TEST_CASE("all are tiny" * large()) { finds_max(rng().floats(600, -0x1p-90, 0x1p-90)); }
+
+TEST_CASE("zeros come after the largest") {
+  std::vector<float> values(600);
+  values[0] = 5;
+  finds_max(values);
+}

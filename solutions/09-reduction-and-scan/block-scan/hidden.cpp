@@ -11,3 +11,9 @@ TEST_CASE("sizes on either side of a warp or a block" * large()) {
 }
 
 TEST_CASE("66,001 elements" * large()) { scans(66001); }
+
+TEST_CASE("sums that cancel, and runs of zeros" * large()) {
+  std::vector<int> values(1536);
+  for (int i = 0; i < 1536; ++i) values[i] = i / 96 % 3 == 1 ? 0 : i % 2 == 0 ? 5 : -5;
+  scans(values);
+}

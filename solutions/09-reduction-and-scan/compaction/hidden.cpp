@@ -17,3 +17,11 @@ TEST_CASE("the extremes of int" * large()) {
   compacts({least, most, -1, 1, 0, least + 1, 1 << 16, most - 1, least});
   compacts(rng().ints(2100, least, most));
 }
+
+TEST_CASE("long runs that are all kept or all dropped" * large()) {
+  for (const int run : {32, 256, 768}) {
+    std::vector<int> values(4096);
+    for (int i = 0; i < 4096; ++i) values[i] = i / run % 2 == 0 ? i + 1 : 0;
+    compacts(values);
+  }
+}

@@ -36,3 +36,11 @@ TEST_CASE("rows on either side of a warp or a block" * large()) {
 }
 
 TEST_CASE("all scores are equal" * large()) { normalises(std::vector<float>(2048, -1000), 2048); }
+
+TEST_CASE("rows whose largest score is anywhere from -120 to 120" * large()) {
+  std::vector<float> in;
+  for (int top = -120; top <= 120; top += 15) {
+    for (const int below : {55, 0, 20}) in.push_back(static_cast<float>(top - below));
+  }
+  normalises(in, 3);
+}

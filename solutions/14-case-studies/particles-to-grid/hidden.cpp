@@ -14,3 +14,5 @@ void moves_crowd(float scale) {
 TEST_CASE("a crowd of very fast particles in one cell" * large()) { moves_crowd(0x1p30f); }
 
 TEST_CASE("a crowd of very slow particles in one cell" * large()) { moves_crowd(0x1p-45f); }
+
+TEST_CASE("66,001 particles" * large()) { simulates(66001, 32, 1); }

@@ -17,3 +17,11 @@ TEST_CASE("one key short of two large tiles" * large()) { sorts(rng().ints(2047,
 TEST_CASE("large keys that differ only in their low bits" * large()) {
   sorts(rng().ints(1026, 2147483000, 2147483647));
 }
+
+TEST_CASE("sorted runs whose lengths are powers of two" * large()) {
+  std::vector<int> keys;
+  for (int run = 32; run <= 1024; run *= 2) {
+    for (int i = 0; i < std::max(2 * run, 1024); ++i) keys.push_back(i % run);
+  }
+  sorts(keys);
+}
