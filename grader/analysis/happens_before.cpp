@@ -54,7 +54,7 @@ void HappensBefore::WarpState::teach(LaneMask lanes, const Knowledge& news) {
   const auto keep = [&](LaneMask members, const Knowledge& knowledge) {
     if (members == 0) return;
     const auto same = std::ranges::find(taught, knowledge, &Group::knowledge);
-    (same != taught.end() ? *same : taught.emplace_back(0, knowledge)).lanes |= members;
+    (same != taught.end() ? *same : taught.emplace_back(Group{0, knowledge})).lanes |= members;
   };
   for (Group& group : groups) {
     keep(group.lanes & ~lanes, group.knowledge);
