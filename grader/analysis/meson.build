@@ -6,7 +6,7 @@ analysis_lib = static_library(
   'happens_before.cpp',
   'history.cpp',
   'instruction_counter.cpp',
-    'instruction_weights.cpp',
+  'instruction_weights.cpp',
   'interleaving_log.cpp',
   'load_use_distance.cpp',
   'race_check.cpp',

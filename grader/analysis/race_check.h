@@ -85,8 +85,8 @@ class RaceCheck final : public LaunchCheck {
   std::vector<Suspect> suspects_;
   // By slot: a thread of the block has waited for another, or drawn a ticket. Its volatile stores
   // may then be taking turns without a fence.
-  bool has_block_scope_ = false;  // Some atomic on global memory has had it.
   std::vector<bool> has_waited_;
+  bool has_block_scope_ = false;  // Some atomic on global memory has had it.
 };
 
 }  // namespace grader::analysis

@@ -95,8 +95,9 @@ std::vector<Guard> guard_limits(const Exercise& exercise, const CheckOptions& op
   for (const fs::path& file : exercise.variants()) {
     const Expectation expected = parse_expectation(read_file(file));
     if (expected.is_full_marks()) right.emplace_back(exercise, file, options);
-    for (const std::string& measure : expected.past)
-      slow.emplace(measure, Sample(exercise, file, options));
+    if (expected.past.empty()) continue;
+    const Sample sample(exercise, file, options);
+    for (const std::string& measure : expected.past) slow.emplace(measure, sample);
   }
   Measures limits = general_limits(exercise, right.front());
   for (const auto& [measure, sample] : slow) {

@@ -61,7 +61,7 @@ std::string code_only(std::string_view source) {
   return code;
 }
 
-size_t closing_bracket(const std::string& code, size_t open) {
+size_t closing_bracket(std::string_view code, size_t open) {
   const char closer = code[open] == '[' ? ']' : code[open] == '(' ? ')' : '}';
   for (size_t at = open, depth = 0; at < code.size(); ++at) {
     if (code[at] == code[open]) ++depth;
@@ -73,7 +73,7 @@ size_t closing_bracket(const std::string& code, size_t open) {
 // Of the call of `name` that starts `code`, or 0.
 size_t call_length(std::string_view code, std::string_view name) {
   if (!code.starts_with(name) || !code.substr(name.size()).starts_with('(')) return 0;
-  return closing_bracket(std::string(code), name.size()) + 1;
+  return closing_bracket(code, name.size()) + 1;
 }
 
 // A loop that tries a compare-and-swap or an exchange, changed to try once.

@@ -1,5 +1,4 @@
 #include "grading/explain.h"
-#include "course/exercise.h"
 
 #include <fmt/core.h>
 
@@ -9,6 +8,7 @@
 #include <cmath>
 #include <set>
 
+#include "course/exercise.h"
 #include "isa/lane_mask.h"
 #include "support/rounding.h"
 #include "support/text.h"

@@ -32,7 +32,7 @@ grading_dep = declare_dependency(
     'explain.cpp',
     'gpu_check.cpp',
     'guards.cpp',
-  'hidden_details.cpp',
+    'hidden_details.cpp',
     'line_directives.cpp',
     'score.cpp',
     'test_job.cpp',

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+
+#include "support/text.h"
 
 namespace grader {
 namespace {
@@ -52,12 +53,10 @@ std::optional<Schedule> schedule_named(std::string_view name) {
   const size_t colon = name.find(':');
   const auto kind = find<Schedule::Kind>(kSchedules, name.substr(0, colon));
   if (!kind) return std::nullopt;
-  Schedule schedule{*kind};
-  if (colon == std::string_view::npos) return schedule;
-  const auto [end, error] = std::from_chars(name.begin() + colon + 1, name.end(), schedule.number);
-  const bool good =
-      is_numbered(*kind) && error == std::errc() && end == name.end() && schedule.number > 0;
-  return good ? std::optional(schedule) : std::nullopt;
+  if (colon == std::string_view::npos) return Schedule{*kind};
+  const uint32_t number = parse_number<uint32_t>(name.substr(colon + 1)).value_or(0);
+  if (!is_numbered(*kind) || number == 0) return std::nullopt;
+  return Schedule{*kind, number};
 }
 
 std::optional<FindingKind> finding_kind_named(std::string_view name) {

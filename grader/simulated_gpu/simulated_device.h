@@ -29,7 +29,6 @@ class SimulatedDevice final : public Device {
   LaunchReport launch(const Launch& launch) override;
 
   void set_instruction_limit(uint64_t limit) { options_.instruction_limit = limit; }
-  void set_schedule(Schedule schedule) { options_.schedule = schedule; }
   void reset_variables();
   // The thread of the latest launch that last stored to `address`, if any did.
   [[nodiscard]] std::optional<Actor> last_writer(DeviceAddress address) const;

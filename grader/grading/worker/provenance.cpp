@@ -120,12 +120,14 @@ Provenance::Origins Provenance::origins_of(std::string_view result) const {
 }
 
 bool Provenance::came_narrower(std::string_view stretch) const {
-  const size_t width = std::ranges::max(read_as<Words>(stretch.data())) > UINT8_MAX ? 2 : 1;
-  if (std::ranges::max(read_as<Words>(stretch.data())) > UINT16_MAX) return false;
-  return std::ranges::any_of(entries_, [&](const Entry& entry) {
-    return entry.source == Source::kDevice && (holds(entry.bytes, narrowed(stretch, width)) ||
-                                               holds(entry.bytes, narrowed(stretch, 2)));
-  });
+  const auto came_as = [&](size_t bytes_per_word) {
+    const std::string bytes = narrowed(stretch, bytes_per_word);
+    return std::ranges::any_of(entries_, [&](const Entry& entry) {
+      return entry.source == Source::kDevice && holds(entry.bytes, bytes);
+    });
+  };
+  const uint32_t largest = std::ranges::max(read_as<Words>(stretch.data()));
+  return (largest <= UINT8_MAX && came_as(1)) || (largest <= UINT16_MAX && came_as(2));
 }
 
 bool Provenance::crossed_in_order(std::string_view array) const {
