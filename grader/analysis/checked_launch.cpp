@@ -18,23 +18,28 @@ CheckedLaunch::CheckedLaunch(Launch launch, LaunchReport report, const Simulatio
                  .observers = observers_,
                  .findings = findings_,
                  .printed = report_.printed,
-                 .limits = {options.instruction_limit, resident_blocks, options.print_limit},
+                 .limits = {options.instruction_limit, resident_blocks, options.print_limit,
+                            options.sampled_instructions},
                  .turns = sim::Turns(options.schedule)},
-      context_{options, launch_, kernel_, execution_.block_runs, findings_, report_} {}
-
-LaunchReport CheckedLaunch::run() {
-  const std::vector<LaunchCheck*> checks = {&requests_, &instructions_, &depth_,
-                                            &load_use_, &timeline_,     &races_};
-  observers_ = {.of_blocks = {&instructions_, &depth_, &races_},
+      context_{options, launch_, kernel_, execution_.block_runs, findings_, report_} {
+  observers_ = {.of_blocks = {&instructions_, &depth_},
                 .of_code = {&load_use_, &timeline_},
                 .of_requests = {&requests_},
                 .of_atomics = {&depth_},
-                .of_accesses = {&races_},
-                .need_program_order = context_.options.trace};
-  if (!context_.options.schedule.is_default()) {
+                .need_program_order = options.trace};
+  if (options.sampled_instructions == 0) {
+    observers_.of_blocks.push_back(&races_);
+    observers_.of_accesses = {&races_};
+  }
+  if (!options.schedule.is_default()) {
     observers_.of_exchanges = {&interleaving_};
     observers_.need_program_order = true;
   }
+}
+
+const LaunchReport& CheckedLaunch::run() {
+  const std::vector<LaunchCheck*> checks = {&requests_, &instructions_, &depth_,
+                                            &load_use_, &timeline_,     &races_};
   execution_.patterns.before_reuse = [checks] {
     for (LaunchCheck* check : checks) check->on_patterns_expiring();
   };
@@ -43,9 +48,10 @@ LaunchReport CheckedLaunch::run() {
   } catch (const sim::LaunchStopped& stopped) {
     report_.end = stopped.end;
   }
+  context_.machine_runs.emplace(kernel_.machine_code, execution_.block_runs);
   for (LaunchCheck* check : checks) check->finish();
   collect_lines();
-  return std::move(report_);
+  return report_;
 }
 
 void CheckedLaunch::collect_lines() {

@@ -18,7 +18,12 @@ class CheckedLaunch {
                 uint64_t resident_blocks, const sim::LoadedModule& module, sim::Memory& memory,
                 sim::PatternTable& patterns);
 
-  LaunchReport run();
+  // Further observers may be added before it runs.
+  sim::Observers& observers() { return observers_; }
+  sim::DeviceClock& clock() { return execution_.clock; }
+  [[nodiscard]] const LaunchContext& context() const { return context_; }
+  const LaunchReport& run();
+  [[nodiscard]] bool shared_out_work() const { return execution_.shares_out_work; }
   RaceCheck& races() { return races_; }
 
  private:

@@ -56,7 +56,11 @@ void InstructionCounter::finish() {
       const sim::BlockRuns& runs = context_.block_runs[number++];
       if (runs.warps == 0) continue;
       for (const sim::Step& step : function->steps_of(block)) {
-        count(step, runs, context_.line(step.site).counts);
+        LineReport& line = context_.line(step.site);
+        if (step.flow == sim::Flow::kBranch)
+          line.is_predicated =
+              step.is_predicated && (line.is_predicated || line.counts.branches == 0);
+        count(step, runs, line.counts);
         context_.report.reads_active_mask |= step.source.opcode == ptx::Opcode::kActivemask;
       }
     }

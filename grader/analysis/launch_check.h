@@ -1,10 +1,18 @@
 // An observer that has something to add to the launch's report.
 #pragma once
 
+#include "analysis/machine_runs.h"
 #include "analysis/simulation.h"
 #include "sim/execution.h"
 
 namespace grader::analysis {
+
+// What one memory operation asked of one space, had ptxas left all of its requests in.
+struct OperationCounts {
+  const sim::MemoryOp* op = nullptr;
+  MemorySpace space = MemorySpace::kGlobal;
+  MemoryCounts counts;
+};
 
 // What all of a launch's observers are given.
 struct LaunchContext {
@@ -15,6 +23,9 @@ struct LaunchContext {
   sim::LaunchFindings& findings;
   LaunchReport& report;
   std::vector<LineReport> lines;  // By site.
+  // Once the launch has ended.
+  std::optional<MachineRuns> machine_runs;
+  std::vector<OperationCounts> operation_counts;
 
   LineReport& line(sim::Site site) {
     if (site >= lines.size()) lines.resize(site + 1);

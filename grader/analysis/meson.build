@@ -9,6 +9,7 @@ analysis_lib = static_library(
   'instruction_weights.cpp',
   'interleaving_log.cpp',
   'load_use_distance.cpp',
+  'machine_runs.cpp',
   'race_check.cpp',
   'race_report.cpp',
   'request_counter.cpp',

@@ -1,5 +1,7 @@
 #include "analysis/request_counter.h"
 
+#include <cmath>
+
 namespace grader::analysis {
 namespace {
 
@@ -21,6 +23,17 @@ uint32_t phase_mask_of(MemorySpace space, Profile profile) {
   return profile == Profile::kModern ? 31 : 255;
 }
 
+// The GPUs of the older profiles ran other machine code. Local arrays are counted as written.
+bool follows_machine_code(MemorySpace space, Profile profile) {
+  return profile == Profile::kModern &&
+         (space == MemorySpace::kShared || space == MemorySpace::kGlobal);
+}
+
+// How far before the access's own address the widened request starts.
+uint32_t lead_of(const sim::Access& access, uint32_t bytes) {
+  return bytes > access.op->bytes() ? access.offset & (bytes - 1) : 0;
+}
+
 }  // namespace
 
 RequestCounter::Tally& RequestCounter::tally_of(const sim::Access& access) {
@@ -29,29 +42,29 @@ RequestCounter::Tally& RequestCounter::tally_of(const sim::Access& access) {
   for (Tally* tally = first; tally != nullptr; tally = tally->next) {
     if (tally->site == access.site && tally->space == access.space) return *tally;
   }
-  // The GPUs of the older profiles have no wide shared accesses.
-  const bool merged = !access.op->issued.empty() && context_.options.profile == Profile::kModern;
   first = &tallies_.emplace_back(Tally{
       .site = access.site,
       .space = access.space,
       .op = access.op,
-      .schedule = merged ? access.op->issued : std::vector{sim::IssuedAccess{access.op->bytes()}},
+      .bytes =
+          std::max(access.op->bytes(), follows_machine_code(access.space, context_.options.profile)
+                                           ? access.op->widened_bytes
+                                           : 0),
       .phase_mask = phase_mask_of(access.space, context_.options.profile),
       .next = first});
-  first->issued = first->schedule[0];
   return *first;
 }
 
 AccessCost RequestCounter::cost_of(const sim::Access& access, const Tally& tally, uint32_t start) {
   const sim::Pattern& pattern = *access.pattern;
   const uint32_t phase = start & tally.phase_mask;
-  const uint64_t key = uint64_t{pattern.index} << 24 | phase << 16 | tally.issued.bytes << 8 |
+  const uint64_t key = uint64_t{pattern.index} << 24 | phase << 16 | tally.bytes << 8 |
                        static_cast<uint32_t>(access.space) << 4 |
                        static_cast<uint32_t>(access.op->kind);
   KnownCost& known = known_[key * 0x9e3779b97f4a7c15 >> 52];
   if (known.key == key) return known.cost;
 
-  LaneAddresses lanes{.lanes = pattern.lanes, .bytes = tally.issued.bytes};
+  LaneAddresses lanes{.lanes = pattern.lanes, .bytes = tally.bytes};
   for (int lane = 0; lane < sim::kLanes; ++lane)
     lanes.addresses[lane] = phase + pattern.offsets[lane];
   known.key = key;
@@ -80,12 +93,12 @@ void RequestCounter::keep_example(const sim::Access& access, Tally& tally, Acces
                      .block = context_.block_of(*access.warp),
                      .warp = access.warp->index,
                      .lanes = access.pattern->lanes,
-                     .bytes_per_lane = tally.issued.bytes,
+                     .bytes_per_lane = tally.bytes,
                      .cost = cost.cost,
                      .ideal_cost = cost.ideal};
   sim::for_each_lane(example.lanes, [&](int lane) {
-    example.offsets[lane] =
-        static_cast<int64_t>(access.offset + access.pattern->offsets[lane]) - tally.issued.lead;
+    example.offsets[lane] = static_cast<int64_t>(access.offset + access.pattern->offsets[lane]) -
+                            lead_of(access, tally.bytes);
   });
   if (is_worst) worst = example;
   if (traced) line.trace.push_back(std::move(example));
@@ -97,13 +110,7 @@ void RequestCounter::on_request(const sim::Access& access) {
     tally = &tally_of(access);
   }
   tally->lanes += access.pattern->lane_count;
-  if (tally->schedule.size() > 1) {
-    tally->issued = tally->schedule[tally->turn++ % tally->schedule.size()];
-    tally->known_phases = 0;
-  }
-  if (tally->issued.bytes == 0) return;
-
-  const uint32_t start = static_cast<uint32_t>(access.offset) - tally->issued.lead;
+  const uint32_t start = static_cast<uint32_t>(access.offset) - lead_of(access, tally->bytes);
   const uint32_t phase = start & tally->phase_mask;
   if (tally->pattern != access.pattern) {
     tally->pattern = access.pattern;
@@ -118,7 +125,9 @@ void RequestCounter::on_request(const sim::Access& access) {
   tally->counts.cost += cost.cost;
   tally->counts.ideal_cost += cost.ideal;
   if (cost.cost - cost.ideal > tally->worst_waste || context_.options.trace) [[unlikely]] {
-    if (access.op->counted) keep_example(access, *tally, cost);
+    if (access.op->counted &&
+        !(access.op->is_absorbed && follows_machine_code(access.space, context_.options.profile)))
+      keep_example(access, *tally, cost);
   }
 }
 
@@ -142,7 +151,6 @@ void RequestCounter::on_request_series(const sim::Access& first) {
     return;
   }
   series.settle();
-  bool always_alike = true;
   first.for_each_in_series([&](const sim::Access& access) {
     Tally& tally = tally_of(access);
     const MemoryCounts before = tally.counts;
@@ -151,9 +159,8 @@ void RequestCounter::on_request_series(const sim::Access& first) {
         {&tally,
          {tally.counts.requests - before.requests, tally.counts.cost - before.cost,
           tally.counts.ideal_cost - before.ideal_cost}});
-    always_alike = always_alike && tally.schedule.size() == 1;
   });
-  series.pattern = always_alike ? first.pattern : nullptr;
+  series.pattern = first.pattern;
   series.phase = phase;
   series.lanes = first.pattern->lane_count;
 }
@@ -166,7 +173,13 @@ void RequestCounter::on_patterns_expiring() {
 void RequestCounter::finish() {
   for (Tally& tally : tallies_) tally.series.settle();
   for (Tally& tally : tallies_) {
+    context_.operation_counts.push_back({tally.op, tally.space, tally.counts});
     if (!tally.op->counted) continue;
+    if (follows_machine_code(tally.space, context_.options.profile)) {
+      const double share = context_.machine_runs->issued_share(*tally.op);
+      for (uint64_t* count : {&tally.counts.requests, &tally.counts.cost, &tally.counts.ideal_cost})
+        *count = std::llround(share * static_cast<double>(*count));
+    }
     tally.counts.accesses = tally.lanes * tally.op->elements;
     tally.counts.bytes = tally.lanes * tally.op->bytes();
     counts_for(context_.line(tally.site).counts, tally.space, tally.op->kind) += tally.counts;

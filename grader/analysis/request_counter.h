@@ -38,9 +38,7 @@ class RequestCounter final : public LaunchCheck {
     sim::Site site = sim::kNoSite;
     MemorySpace space = MemorySpace::kGlobal;
     const sim::MemoryOp* op = nullptr;
-    sim::IssuedAccess issued;
-    std::vector<sim::IssuedAccess> schedule;  // Taken in turn, where there are several.
-    size_t turn = 0;
+    uint32_t bytes = 0;       // For each lane, as the GPU asks for them.
     uint32_t phase_mask = 0;  // The address bits on which a pattern's cost depends.
     uint32_t worst_waste = 0;
     uint64_t lanes = 0;

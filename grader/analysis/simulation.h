@@ -14,6 +14,11 @@ struct SimulationOptions {
   // Tests judge a race between volatile stores by its results, under other schedules. Where there
   // are none, it is an error in itself.
   bool has_expected_results = false;
+  // Unless 0, a launch runs only a sample of its blocks, of about this many instructions, and with
+  // no race check. Its results are then incomplete, and only its estimate is of use.
+  uint64_t sampled_instructions = 0;
+  // So many more may run before sampling starts, for launches whose results steer later ones.
+  uint64_t unsampled_instructions = 0;
 };
 
 // A range of a buffer in which a launch made one kind of access, at least at both its ends.

@@ -159,7 +159,7 @@ Fate try_mutant(const Exercise& exercise, const std::string& source, const Mutan
   const auto compile = [&](const std::string& text) {
     KernelSource file{exercise.file_name(), text};
     for (const Signature& signature : exercise.signatures) file.kernels.push_back(signature.name);
-    return instructions_of(compile_to_ptx(file, Build::kOptimised).ptx);
+    return instructions_of(compile_to_ptx(file, Build::kOptimised).code.ptx);
   };
   return compile(source) == compile(mutant.text) ? Fate::kSameCode : Fate::kSurvived;
 }

@@ -42,7 +42,7 @@ void run(const Workload& work) {
   if (compiled.status != BuildStatus::kCompiled) throw Error(compiled.diagnostics);
   std::vector<uint32_t> output;
   std::array<double, kRepeats> seconds{};
-  for (double& each : seconds) each = time_first_launch(work, compiled.ptx, output);
+  for (double& each : seconds) each = time_first_launch(work, compiled.code.ptx, output);
   std::sort(seconds.begin(), seconds.end());
   Workload::report(seconds[kRepeats / 2], output);
 }

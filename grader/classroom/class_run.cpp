@@ -12,7 +12,7 @@
 #include "classroom/papers.h"
 #include "classroom/shards.h"
 #include "classroom/similarity.h"
-#include "grading/check.h"
+#include "grading/speed.h"
 #include "support/cache.h"
 #include "support/installation.h"
 #include "support/terminal.h"
@@ -69,7 +69,9 @@ class ClassGrader {
         record_.toolkit, record_.seed, record_.partial_credit,
         options.profile ? static_cast<int>(*options.profile) : -1);
     for (const Exercise* exercise : exercises_)
-      rules_[exercise] = content_hash({settings, exercise->name, hash_of_rules(*exercise)});
+      rules_[exercise] =
+          content_hash({settings + (options.card.empty() ? "" : read_file(options.card)),
+                        exercise->name, hash_of_rules(*exercise)});
   }
 
   ClassRun run() {
@@ -186,8 +188,11 @@ class ClassGrader {
     const Submission submission = {job.exercise->file_name(), read_submission(*job.file)};
     const CheckOptions how = {.seed = record_.seed,
                               .profile = options_.profile,
+                              .card = options_.card,
                               .every_case = assignment_.partial_credit};
-    return outcome_of(course_, check_submission(*job.exercise, submission, how), submission.text);
+    ExerciseResult result = check_submission(*job.exercise, submission, how);
+    if (!options_.card.empty()) add_speed(result, *job.exercise, submission, how);
+    return outcome_of(course_, result, submission.text);
   }
 
   std::pair<size_t, size_t> work_out_outcomes() const {

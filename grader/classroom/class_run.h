@@ -12,6 +12,7 @@ struct ClassOptions {
   fs::path out;
   int jobs = 1;
   std::optional<Profile> profile;
+  std::string card;  // Empty for no estimates.
   const Roster* roster = nullptr;
   std::optional<Shard> shard;    // Papers are then left for the merge.
   std::vector<fs::path> merged;  // Where finished shards lie.

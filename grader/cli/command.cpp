@@ -49,6 +49,7 @@ const std::vector<Flag>& common_flags() {
       {"--work", "DIR", "The folder with your work (default: work)"},
       {"--course", "DIR", "The course (default: the one you are in, or the grader's own)"},
       {"--only", "A,B", "Only these exercises"},
+      {"--card", "NAME", "The GPU whose time is estimated: h100 (default), h200, or a file"},
       {"--profile", "NAME", "The GPU whose rules are counted: modern (default), gt200 or g80"},
       {"--gpu", "", "Also run on a real GPU"},
       {"--jobs", "N", "How many cores to use (default: all)"},

@@ -29,6 +29,7 @@ struct Arguments {
   fs::path course;                // Pass it to find_course().
   std::vector<std::string> only;  // Split at commas.
   std::string profile = "modern";
+  std::string card;  // A shipped card's name, or a whole path; known to load.
   bool gpu = false;
   int jobs = 1;  // Every core unless given.
   std::optional<uint64_t> seed;

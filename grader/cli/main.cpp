@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "cli/parser.h"
+#include "estimate/card.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/ranges.h"
@@ -24,6 +25,9 @@ void read_common_flags(Arguments& arguments) {
     if (!trim(name).empty()) arguments.only.emplace_back(trim(name));
   }
   if (arguments.has("--only") && arguments.only.empty()) throw Error("--only names no exercise");
+
+  arguments.card = arguments.value("--card", estimate::kDefaultCard);
+  if (arguments.has("--card")) arguments.card = estimate::load_card(arguments.card).file;
 
   const std::vector<std::string> profiles = {"modern", "gt200", "g80"};
   arguments.profile = lower_case(arguments.value("--profile", arguments.profile));

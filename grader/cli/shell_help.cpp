@@ -85,6 +85,7 @@ Strings candidates(const Strings& before, const std::string& typed) {
   }
   const std::string previous = before.empty() ? "" : before.back();
   if (previous == "--only") return exercise_names();
+  if (previous == "--card") return {"h100", "h200"};
   if (previous == "--profile") return {"modern", "gt200", "g80"};
   Strings words;
   for (const Flag& flag : flags) {

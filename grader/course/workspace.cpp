@@ -4,14 +4,19 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "course/progress_log.h"
 #include "support/error.h"
 #include "support/installation.h"
+#include "support/ranges.h"
 #include "support/text.h"
 
 namespace grader {
 namespace {
+
+constexpr std::string_view kTimeField = "time-";  // Then the card's name.
+constexpr double kTimeUnitsInMicrosecond = 100;
 
 constexpr std::string_view kStateFolder = ".grader";
 
@@ -117,7 +122,7 @@ fs::path Workspace::state_folder() const {
   return state;
 }
 
-void Workspace::record(const Exercise& exercise, const char* field, int value) const {
+void Workspace::record(const Exercise& exercise, const std::string& field, int value) const {
   append_progress(log_in(state_folder().parent_path()), {exercise.name, field, value});
 }
 
@@ -127,6 +132,13 @@ std::map<std::string, Progress> Workspace::progress() const {
     Progress& progress = all[entry.exercise];
     if (entry.field == "score")
       progress.best_score = std::max(progress.best_score.value_or(0), entry.value);
+    if (entry.field.starts_with(kTimeField)) {
+      const double time = entry.value / kTimeUnitsInMicrosecond;
+      double& best =
+          progress.best_microseconds.try_emplace(entry.field.substr(kTimeField.size()), time)
+              .first->second;
+      best = std::min(best, time);
+    }
     if (entry.field == "hints")
       progress.hints_seen = std::max<size_t>(progress.hints_seen, entry.value);
   }
@@ -138,6 +150,16 @@ void Workspace::record_score(const Exercise& exercise, int score) const {
   const bool is_news = log.empty() || log.back().exercise != exercise.name ||
                        progress()[exercise.name].best_score.value_or(-1) < score;
   if (is_news) record(exercise, "score", score);
+}
+
+void Workspace::record_speed(const Exercise& exercise, Speed& speed) const {
+  if (!speed.estimate) return;
+  const std::string& card = speed.estimate->card;
+  speed.best_microseconds = value_at(progress()[exercise.name].best_microseconds, card);
+  const double units = std::min<double>(
+      std::round(speed.estimate->microseconds * kTimeUnitsInMicrosecond), INT32_MAX);
+  if (!speed.best_microseconds || units / kTimeUnitsInMicrosecond < *speed.best_microseconds)
+    record(exercise, std::string(kTimeField) + card, static_cast<int>(units));
 }
 
 void Workspace::record_hints_seen(const Exercise& exercise, size_t count) const {

@@ -7,12 +7,14 @@
 #include <string>
 
 #include "course/course.h"
+#include "report/estimate.h"
 
 namespace grader {
 
 struct Progress {
   std::optional<int> best_score;
   size_t hints_seen = 0;
+  std::map<std::string, double> best_microseconds;  // Estimated, by card.
 };
 
 class Workspace {
@@ -38,6 +40,8 @@ class Workspace {
   [[nodiscard]] std::map<std::string, Progress> progress() const;
   // Safe against a kill and against other graders. Neither figure ever falls.
   void record_score(const Exercise& exercise, int score) const;
+  // Also tells it the best time before it.
+  void record_speed(const Exercise& exercise, Speed& speed) const;
   void record_hints_seen(const Exercise& exercise, size_t count) const;
   void record_opened(const Exercise& exercise) const;
 
@@ -48,7 +52,7 @@ class Workspace {
 
  private:
   [[nodiscard]] std::filesystem::path state_folder() const;
-  void record(const Exercise& exercise, const char* field, int value) const;
+  void record(const Exercise& exercise, const std::string& field, int value) const;
 
   const Course& course_;
   std::filesystem::path folder_;

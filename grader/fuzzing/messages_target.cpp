@@ -85,7 +85,8 @@ std::vector<std::string> sessions(runtime::MemoryKind kind) {
   constexpr uint64_t kBytes = 64;
   SimulatedDevice twin;  // Hands out the same addresses and handles as the server's.
   const Pitched first{twin.allocate(kBytes, "")}, second{twin.allocate(kBytes, "")}, on_host{4096};
-  host::StreamOrder order;
+  host::Timeline timeline({}, host::Clock::kReal);
+  host::StreamOrder order(timeline);
   const auto stream = static_cast<uint8_t>(order.create_stream(false));
   const Value event{order.create_event(true)};
 

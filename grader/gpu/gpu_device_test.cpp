@@ -49,7 +49,7 @@ struct Bench {
 
 // In a process of its own, since a fault spoils the driver for good. No other thread is running.
 std::string on_fake_gpu(const std::function<std::string(Bench&)>& work) {
-  const std::string ptx = compile_to_ptx({"k.cu", kKernels}, Build::kOptimised).ptx;
+  const std::string ptx = compile_to_ptx({"k.cu", kKernels}, Build::kOptimised).code.ptx;
   const fs::path library = fs::path(GRADER_BINARY).parent_path() / "gpu/libcuda.so.1";
   const ScratchFolder folder;
   const pid_t child = fork();

@@ -50,7 +50,7 @@ std::string mismatch(const Signature& wanted, const CompiledPtx& compiled) {
   if (theirs != compiled.kernels.end()) {
     problem = fmt::format("The kernel {} takes ({}).", wanted.name, join(theirs->parameters, ", "));
   } else {
-    const std::vector<std::string> defined = kernels_defined(compiled.ptx);
+    const std::vector<std::string> defined = kernels_defined(compiled.code.ptx);
     problem = fmt::format(
         "The file has no kernel named {}{}.", wanted.name,
         defined.empty() ? ", and no __global__ function at all" : ", only " + join(defined, ", "));
@@ -75,8 +75,7 @@ void build_kernels(const Exercise& exercise, KernelSource source, BuiltSubmissio
     }
     built.job.plan.kernels.push_back(*match);
   }
-  built.job.ptx = std::move(compiled.ptx);
-  built.resources = std::move(compiled.resources);
+  built.job.kernels = std::move(compiled.code);
 }
 
 void build_host_code(const Exercise& exercise, const KernelSource& source, Runtime runtime,
@@ -115,7 +114,9 @@ BuiltSubmission build_submission(const Exercise& exercise, const KernelSource& s
 BuiltSubmission with_debug_kernels(BuiltSubmission built) {
   built.job.plan.build = Build::kAsWritten;
   HostBuild& host = built.job.host;
-  if (!built.refusal) host.program.modules.at(0).ptx = std::move(host.as_written_ptx);
+  if (built.refusal) return built;
+  DeviceCode& module = host.program.modules.at(0);
+  module = {std::move(host.as_written_ptx), module.resources};
   return built;
 }
 

@@ -9,8 +9,7 @@ namespace grader {
 struct BuiltSubmission {
   std::optional<Status> refusal;
   std::string message, diagnostics;
-  TestJob job;                                       // With the code, but not yet the tests.
-  std::map<std::string, KernelResources> resources;  // By entry.
+  TestJob job;  // With the code, but not yet the tests.
 };
 
 // Decodes and cleans the text, once for both builds.

@@ -5,7 +5,6 @@
 
 #include "grading/built_submission.h"
 #include "grading/score.h"
-#include "simulated_gpu/occupancy.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "toolchain/test_library.h"
@@ -84,7 +83,7 @@ class Check {
         std::async(policy, [this, optimised] { return run(optimised.get().job, kUntimedKinds); });
     Runs runs = small_runs.get();
     if (options_.every_case || std::ranges::none_of(runs, failed)) {
-      add_optimised(runs, all_runs.get(), optimised.get(), as_written.get());
+      add_optimised(runs, all_runs.get(), as_written.get());
     }
     const auto is_benchmark = [](const CaseRun& run) {
       return run.outcome.kind == CaseKind::kBenchmark;
@@ -134,8 +133,7 @@ class Check {
   }
 
   // `runs` holds the small cases as written. Where one of those failed, that verdict stands.
-  void add_optimised(Runs& runs, Runs optimised_runs, const BuiltSubmission& optimised,
-                     const BuiltSubmission& as_written) const {
+  void add_optimised(Runs& runs, Runs optimised_runs, const BuiltSubmission& as_written) const {
     for (size_t i = 0; i < runs.size(); ++i) {
       CaseRun& fast = optimised_runs.at(i);
       std::vector<Finding>& findings = fast.outcome.findings;
@@ -149,21 +147,9 @@ class Check {
         add_new(findings, runs[i].outcome.findings);
         if (fast.outcome.status) fast.outcome.status = status_from(findings);
         runs[i] = std::move(fast);
-        add_resources(runs[i], optimised);
         if (runs[i].outcome.status == Status::kPassed) apply_caps(runs[i]);
       }
       if (failed(runs[i]) && !options_.every_case) return;
-    }
-  }
-
-  void add_resources(CaseRun& run, const BuiltSubmission& built) const {
-    for (const CompiledKernel& kernel : built.job.plan.kernels) {
-      for (LaunchReport& launch : run.launches) {
-        if (launch.kernel != kernel.name || launch.end != LaunchEnd::kCompleted) continue;
-        launch.resources = built.resources.at(kernel.entry);
-        launch.occupancy = occupancy_of(*launch.resources, launch.block.volume(),
-                                        launch.shared_bytes, result_.profile);
-      }
     }
   }
 

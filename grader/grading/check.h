@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "course/exercise.h"
+#include "estimate/card.h"
 #include "grading/test_job.h"
 #include "report/exercise_result.h"
 
@@ -20,7 +21,8 @@ struct Submission {
 
 struct CheckOptions {
   uint64_t seed = 1;
-  std::optional<Profile> profile;  // In place of the exercise's own.
+  std::optional<Profile> profile;             // In place of the exercise's own.
+  std::string card = estimate::kDefaultCard;  // For estimates, as --card names it.
   bool open_cases_only = false;
   bool every_case = false;  // Go on after a failure, for partial credit.
   bool trace = false;       // Keep requests and timelines in the result's launches.

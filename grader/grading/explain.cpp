@@ -69,6 +69,9 @@ void add_evidence(LineCost& cost, const LineReport& line, Evidence evidence, Pro
     cost.detail = describe_access(*line.worst_shared, profile);
   } else if (evidence == Evidence::kBranch && line.divergent_branch) {
     cost.detail = describe_branch(*line.divergent_branch);
+    if (line.is_predicated)
+      cost.detail +=
+          "; on the card this branch is predicated: no jump, but every warp issues both sides";
   }
   if (!name.empty()) cost.headline = name + ": " + cost.headline;
 }

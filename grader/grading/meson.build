@@ -4,6 +4,7 @@ measures_lib = static_library('measures', 'measures.cpp', dependencies: [support
 worker_deps = [gpu_dep, host_dep, testkit_dep]
 worker_lib = static_library(
   'worker',
+  'worker/estimating_target.cpp',
   'worker/gpu_target.cpp',
   'worker/host_call.cpp',
   'worker/kernel_rules.cpp',
@@ -35,7 +36,8 @@ grading_dep = declare_dependency(
     'hidden_details.cpp',
     'line_directives.cpp',
     'score.cpp',
-    'test_job.cpp',
+    'speed.cpp',
+  'test_job.cpp',
     link_with: measures_lib,
     dependencies: [grading_deps, headers['usual']],
   ),

@@ -20,11 +20,12 @@ enum class GpuWork {
 
 struct TestJob {
   CasePlan plan;
-  std::string ptx;  // Of an exercise that has only kernels.
-  HostBuild host;   // Of any other.
+  DeviceCode kernels;  // Of an exercise that has only kernels.
+  HostBuild host;      // Of any other.
   Profile profile = Profile::kModern;
   bool trace = false;
   std::optional<GpuWork> gpu;  // Empty for the simulator.
+  std::string card;            // For a plan that only estimates.
 };
 
 // Both are safe to call from many threads. They throw Error when the worker threw, crashed, ran

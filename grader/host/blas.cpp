@@ -157,15 +157,34 @@ uint64_t reduce(Kind kind, Element element, Values x, const Values& y) {
 void begin_library_call(Context& context, uint64_t work, const std::vector<Touch>& touches) {
   context.ledger.instructions.spend(work);
   ++context.ledger.counts.library_calls;
-  context.ledger.nanoseconds += work / 800;
   context.before_kernel(starts_of(touches));
 }
 
-void end_library_call(Context& context, const Call& call, uint64_t work, const Operands& operands) {
+// By the card's roofline, of which the library reaches most.
+double flop_microseconds_of(const runtime::MultiplyAdd& sum, uint64_t work,
+                            const estimate::Card& card) {
+  constexpr double kReached = 0.8;
+  const double tensor = card.tensor_flops_per_microsecond();
+  const double peak = bytes_in(sum.a.element) == 2 ? tensor
+                      : sum.rounds_to_tf32 != 0
+                          ? tensor / 2
+                          : card.flops_per_microsecond(sum.a.element == Element::kDouble);
+  return 64 * static_cast<double>(work) / (kReached * peak);
+}
+
+void end_library_call(Context& context, const Call& call, uint64_t work, const Operands& operands,
+                      double flop_microseconds = 0) {
   if (!operands.all_written)
     context.findings.add({.cause = Cause::kUnsetOperand, .call = call.name()}, call.site);
   context.ledger.counts.library_loads += operands.loads;
-  context.after_kernel(call, {call.name(), 0, operands.touches, work});
+  double bytes = 0;
+  for (const Touch& touch : operands.touches) bytes += static_cast<double>(touch.end - touch.begin);
+  const double microseconds = std::max(
+      flop_microseconds, bytes / 1000 / context.timeline.card().dram.copy_gigabytes_per_second);
+  context.after_kernel(call, {.name = call.name(),
+                              .touches = operands.touches,
+                              .kernel_work = work,
+                              .job = Job{.microseconds = microseconds}});
 }
 
 }  // namespace
@@ -192,6 +211,11 @@ Answer answer_multiply_add(Context& context, Call& call) {
   const Operand addend = input(beta != 0, sum.addend, sum.m, sum.n, "the operand added");
 
   const uint64_t work = (sum.m * sum.n / 32 + 1) * (b.region != nullptr ? sum.k : 1);
+  if (context.device.only_estimates()) {
+    end_library_call(context, call, work, operands,
+                     flop_microseconds_of(sum, work, context.timeline.card()));
+    return {};
+  }
   begin_library_call(context, work, operands.touches);
   Values left = operands.gather(a), right = operands.gather(b);
   const Values old = operands.gather(addend);
@@ -205,7 +229,8 @@ Answer answer_multiply_add(Context& context, Call& call) {
       c.store(index, bits_of(c.matrix.element, value));
     }
   }
-  end_library_call(context, call, work, operands);
+  end_library_call(context, call, work, operands,
+                   flop_microseconds_of(sum, work, context.timeline.card()));
   return {};
 }
 

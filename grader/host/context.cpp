@@ -29,6 +29,7 @@ void Context::after_kernel(const Call& call, Operation operation) {
   // It may have found a pointer in memory, and not among its arguments.
   allocations.notice_kernel(starts_of(operation.touches));
   show_shared_memory(*this, Source::kDevice);
+  shared_traffic.charge(operation);
   issue(call, std::move(operation));
 }
 

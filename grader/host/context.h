@@ -3,6 +3,7 @@
 
 #include "host/ledger.h"
 #include "host/migrations.h"
+#include "host/shared_traffic.h"
 #include "host/work_queue.h"
 
 namespace grader::host {
@@ -27,8 +28,10 @@ struct Context {
   RunFindings findings;
   Ledger ledger;
   Allocations allocations;
+  Timeline timeline;
   TransferWatcher* watcher = nullptr;
-  WorkQueue queue{device.memory(), allocations, connection, findings};
+  WorkQueue queue{device.memory(), allocations, connection, findings, timeline};
+  SharedTraffic shared_traffic{allocations, timeline.card()};
   std::optional<Migrations> migrations;
 
   void issue(const Call& call, Operation operation);

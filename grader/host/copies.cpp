@@ -11,10 +11,6 @@ using runtime::Extent;
 using runtime::Pitched;
 using runtime::Transfer;
 
-// For event times, which only need to be of a likely size.
-constexpr uint64_t kBusBytesPerNanosecond = 25;
-constexpr uint64_t kMemoryBytesPerNanosecond = 1500;
-
 bool is_empty(const Extent& extent) {
   return extent.width == 0 || extent.height == 0 || extent.depth == 0;
 }
@@ -30,6 +26,18 @@ bool on_device(MemoryKind kind) { return !host_can_use(kind) || kind == MemoryKi
 bool host_waits_for(const runtime::Copy& copy, MemoryKind to, MemoryKind from) {
   if (copy.asynchronous == 0) return host_can_use(to) || host_can_use(from);
   return to == MemoryKind::kPageable || (!on_device(to) && !on_device(from));
+}
+
+Job job_of(uint64_t bytes, MemoryKind to, MemoryKind from, const estimate::Card& card) {
+  constexpr uint64_t kStagedAtOnce = 64 << 10;
+  const double kilobytes = static_cast<double>(bytes) / 1000;
+  if (on_device(to) && on_device(from))
+    return {.microseconds = 2 * kilobytes / card.dram.copy_gigabytes_per_second};
+  const bool pageable = to == MemoryKind::kPageable || from == MemoryKind::kPageable;
+  return {.engine = on_device(to) ? Engine::kUpload : Engine::kDownload,
+          .microseconds = kilobytes / (pageable ? card.copy.pageable_gigabytes_per_second
+                                                : card.copy.pinned_gigabytes_per_second),
+          .holds_host = pageable && bytes > kStagedAtOnce};
 }
 
 // Throws Refusal for what a GPU refuses. Returns false for a mistake that a GPU happens to let
@@ -138,8 +146,6 @@ Answer Copies::copy(Call& call) {
   context_.allocations.notice_host_writes();
 
   const bool crosses = on_device(to) != on_device(from);
-  context_.ledger.nanoseconds +=
-      bytes / (crosses ? kBusBytesPerNanosecond : kMemoryBytesPerNanosecond);
   if (crosses) {
     HostCounts& counts = context_.ledger.counts;
     ++counts.copies;
@@ -148,7 +154,8 @@ Answer Copies::copy(Call& call) {
   }
   if (host_can_use(to) && !host_can_use(from)) check_written(source, call.site);
 
-  Operation operation{call.name()};
+  Operation operation{.name = call.name(),
+                      .job = job_of(bytes, to, from, context_.timeline.card())};
   // Pageable memory is staged before the call returns.
   if (to != MemoryKind::kPageable) operation.touches.push_back(target);
   if (from != MemoryKind::kPageable) operation.touches.push_back(source);
@@ -266,7 +273,6 @@ Answer Copies::fill(Call& call) {
   const uint64_t bytes = fill.extent.bytes();
   if (target.solid) fill.extent = {bytes, 1, 1};
   context_.ledger.moved_bytes.spend(bytes);
-  context_.ledger.nanoseconds += bytes / kMemoryBytesPerNanosecond;
 
   std::vector<std::byte> pattern(std::min<uint64_t>(fill.extent.width, 1 << 16));
   for (size_t i = 0; i < pattern.size(); ++i) {
@@ -280,6 +286,8 @@ Answer Copies::fill(Call& call) {
   });
 
   Operation operation{.name = call.name(), .touches = {target}};
+  operation.job = {.microseconds = static_cast<double>(bytes) / 1000 /
+                                   context_.timeline.card().dram.write_gigabytes_per_second};
   if (fill.asynchronous == 0) operation.unfinished = Operation::Hidden::kSet;
   context_.issue(call, std::move(operation));
   if (fill.asynchronous == 0 && host_can_use(context_.allocations.kind_at(target.begin))) {

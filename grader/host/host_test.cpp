@@ -12,7 +12,8 @@ Operation using_bytes(uint64_t begin, uint64_t end, bool write) {
 }
 
 TEST_CASE("streams race unless an event, a wait or the default stream orders them") {
-  StreamOrder order;
+  Timeline timeline({}, Clock::kReal);
+  StreamOrder order(timeline);
   const uint64_t first = order.create_stream(false);
   const uint64_t second = order.create_stream(false);
   CHECK_FALSE(order.issue(first, using_bytes(0, 100, true)));
@@ -21,7 +22,7 @@ TEST_CASE("streams race unless an event, a wait or the default stream orders the
   SUBCASE("other bytes") { CHECK_FALSE(order.issue(second, using_bytes(100, 200, true))); }
   SUBCASE("an event") {
     const uint64_t event = order.create_event(true);
-    order.record(event, first, 0);
+    order.record(event, first);
     order.issue(first, using_bytes(500, 600, true));
     order.make_stream_wait(second, event);
     CHECK_FALSE(order.issue(second, using_bytes(0, 100, false)));
@@ -48,7 +49,8 @@ TEST_CASE("streams race unless an event, a wait or the default stream orders the
 }
 
 TEST_CASE("a copy overlaps only beside enough work of kernels") {
-  StreamOrder order;
+  Timeline timeline({}, Clock::kReal);
+  StreamOrder order(timeline);
   order.issue(order.create_stream(false), {.free_bytes = 64});
   order.issue(order.create_stream(false), {.kernel_work = 10});
   order.issue(0, {.free_bytes = 1000});

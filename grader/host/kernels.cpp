@@ -42,13 +42,9 @@ bool may_be_the_callers_fault(FindingKind kind) {
          kind == FindingKind::kInvalidLaunch;
 }
 
-// For event times: whichever of issue slots and memory would take longer on an H100.
-uint64_t likely_nanoseconds(const Counts& counts) {
-  constexpr uint64_t kInstructionsPerNanosecond = 900, kSectorsPerNanosecond = 90, kStart = 2000;
-  const uint64_t sectors = counts.global_load.cost + counts.global_store.cost;
-  const uint64_t replays = counts.shared_load.wasted() + counts.shared_store.wasted();
-  return kStart + std::max((counts.instructions + 4 * replays) / kInstructionsPerNanosecond,
-                           sectors / kSectorsPerNanosecond);
+Job job_of(const std::optional<Estimate>& estimate) {
+  if (!estimate) return {};
+  return {.microseconds = estimate->running_microseconds(), .share = estimate->card_share};
 }
 
 }  // namespace
@@ -128,7 +124,7 @@ Answer Kernels::occupancy(Call& call) {
               .resident_blocks};
 }
 
-Occupancy Kernels::check_launch(const Launch& launch, const Kernel& kernel) const {
+void Kernels::check_launch(const Launch& launch, const Kernel& kernel) const {
   const bool before_cuda_13 = cuda_toolkit().version_number < 13000;
   refuse_launch_for(shape_mistake(launch.grid, launch.block, profile_),
                     before_cuda_13 ? Code::kInvalidConfiguration : Code::kInvalidValue);
@@ -137,15 +133,14 @@ Occupancy Kernels::check_launch(const Launch& launch, const Kernel& kernel) cons
   refuse_launch_for(dynamic_shared_mistake(launch.dynamic_shared_bytes, kernel.allowed_shared_bytes,
                                            kernel.resources),
                     Code::kInvalidValue);
-  Occupancy occupancy =
-      occupancy_of(kernel.resources, launch.block.volume(),
-                   kernel.resources.static_shared_bytes + launch.dynamic_shared_bytes, profile_);
   if (launch.cooperative) {
+    const Occupancy occupancy =
+        occupancy_of(kernel.resources, launch.block.volume(),
+                     kernel.resources.static_shared_bytes + launch.dynamic_shared_bytes, profile_);
     const uint64_t resident =
         uint64_t{occupancy.resident_blocks} * multiprocessor_of(profile_).count;
     refuse_launch_for(residency_mistake(launch.grid, resident), Code::kCooperativeTooLarge);
   }
-  return occupancy;
 }
 
 Answer Kernels::launch(Call& call) {
@@ -166,7 +161,7 @@ Answer Kernels::launch(Call& call) {
   }
 
   context_.queue.order().require_stream(call.request.stream);
-  const Occupancy occupancy = check_launch(launch, kernel);
+  check_launch(launch, kernel);
   if (context_.queue.has_failed()) return {};
 
   context_.ledger.launches.spend(1);
@@ -181,8 +176,6 @@ Answer Kernels::launch(Call& call) {
   LaunchReport ran = context_.device.launch(launch);
   if (ran.end == LaunchEnd::kRefused)
     throw Refusal{Code::kInvalidConfiguration, ran.findings.at(0)};
-  ran.resources = kernel.resources;
-  ran.occupancy = occupancy;
   keep(call, std::move(ran));
   return {};
 }
@@ -193,9 +186,7 @@ void Kernels::keep(const Call& call, LaunchReport launch) {
     context_.findings.add(finding, 0, name_launch ? call.site : 0);
   }
 
-  context_.ledger.nanoseconds += likely_nanoseconds(launch.counts);
-
-  Operation operation{"kernel " + launch.kernel};
+  Operation operation{.name = "kernel " + launch.kernel, .job = job_of(launch.estimate)};
   operation.kernel_work = std::max<uint64_t>(launch.counts.instructions, 1);
   const bool could_race = context_.queue.order().has_created_streams() || call.request.stream != 0;
   for (const auto& [begin, end, write, solid, strong, signals] :

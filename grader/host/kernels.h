@@ -35,7 +35,7 @@ class Kernels {
 
   ModuleId load(uint64_t module);
   Kernel& kernel_with(uint64_t handle);
-  [[nodiscard]] Occupancy check_launch(const Launch& launch, const Kernel& kernel) const;
+  void check_launch(const Launch& launch, const Kernel& kernel) const;
   void keep(const Call& call, LaunchReport launch);
 
   Context& context_;

@@ -37,7 +37,6 @@ struct Ledger {
 
   Allowance calls, launches, instructions, moved_bytes;
   HostCounts counts;
-  uint64_t nanoseconds = 0;  // The clock that events read.
   bool read_event_times = false;
 };
 

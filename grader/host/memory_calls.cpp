@@ -9,6 +9,19 @@ namespace grader::host {
 using runtime::Code;
 using runtime::Value;
 
+namespace {
+
+// Small buffers are cut from memory that the driver already has, as are those of a pool.
+double microseconds_to_allocate(const runtime::Allocation& request, const estimate::Card& card) {
+  const double mebibytes = static_cast<double>(request.bytes) / (1 << 20);
+  if (mebibytes < 1 || request.kind == MemoryKind::kPooled || request.kind == MemoryKind::kMirror)
+    return 0;
+  return request.kind == MemoryKind::kPinned ? mebibytes * card.host_microseconds.pin_mebibyte
+                                             : card.host_microseconds.allocate;
+}
+
+}  // namespace
+
 Answer MemoryCalls::allocate(Call& call) {
   const auto request = call.take<runtime::Allocation>();
   if (request.kind == MemoryKind::kPageable || request.kind == MemoryKind::kRegistered ||
@@ -24,6 +37,7 @@ Answer MemoryCalls::allocate(Call& call) {
                    .amount = request.bytes,
                    .limit = context_.allocations.capacity()}};
   }
+  context_.timeline.spend(microseconds_to_allocate(request, context_.timeline.card()));
   HostCounts& counts = context_.ledger.counts;
   const uint64_t device_bytes = context_.allocations.device_bytes();
   // The driver keeps what cudaFreeAsync gives back.

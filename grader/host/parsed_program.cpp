@@ -10,7 +10,7 @@ namespace grader::host {
 
 const std::shared_ptr<const sim::Module>& ParsedProgram::module(uint64_t index) {
   if (!modules_.contains(index))
-    modules_.emplace(index, std::make_shared<sim::Module>(program.modules.at(index).ptx));
+    modules_.emplace(index, std::make_shared<sim::Module>(program.modules.at(index)));
   return modules_[index];
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "report/launch_report.h"
+#include "report/timeline.h"
 #include "support/process.h"
 
 namespace grader {
@@ -12,6 +13,7 @@ struct ProgramReport {
   std::vector<LaunchReport> launches;  // Those that ran, in order.
   std::vector<Finding> findings;       // All of them, the launches' too.
   HostCounts counts;
+  ProgramTimeline timeline;
   ProcessResult process;
   bool stopped = false;  // By the grader, or by a crash; a finding says why.
   bool read_event_times = false;

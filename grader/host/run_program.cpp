@@ -27,6 +27,8 @@ ProgramReport run_simulated(ParsedProgram& code, ProcessSpec spec, Confinement c
   spec.shared_descriptors.push_back(theirs.get());
   spec.environment.push_back(fmt::format("{}={}", runtime::kChannelVariable, theirs.get()));
   spec.environment.push_back("LD_LIBRARY_PATH=" + libraries.string());
+  if (options.clock == Clock::kReal)
+    spec.environment.push_back(fmt::format("{}=1", runtime::kRealClockVariable));
   confinement.readable.push_back(libraries);
   confine(spec, confinement);
 

@@ -10,7 +10,6 @@ using runtime::Notice;
 using runtime::Op;
 using runtime::Value;
 
-constexpr uint64_t kCallNanoseconds = 1000;
 // A copy overlaps only beside a real share of the work, so that an empty kernel earns nothing.
 constexpr uint64_t kOverlapShare = 100;
 
@@ -27,6 +26,9 @@ Server::Server(ParsedProgram& code, SimulatedDevice& device, int socket,
                RunFindings(code.program),
                Ledger(options.limits),
                Allocations(device, context_.connection, options.limits.memory_bytes),
+               Timeline(device.estimator() != nullptr ? device.estimator()->card()
+                                                      : estimate::load_card(),
+                        options.clock),
                options.watcher},
       copies_(context_, code),
       kernels_(context_, code, options.profile, options.merge_lines) {
@@ -56,10 +58,8 @@ void Server::answer(Call& call) {
     copies_.continue_copy(call, runtime::Transfer::kUpload);
     return;
   }
-  if (op != Op::kDownload && op != Op::kFault) {
-    copies_.abandon_copy();
-    context_.ledger.nanoseconds += kCallNanoseconds;
-  }
+  if (op != Op::kDownload && op != Op::kFault) copies_.abandon_copy();
+  context_.timeline.begin_call(call);
 
   call.site = context_.findings.site_of(call.request.stack);
   Answer reply{.code = context_.queue.sticky_error()};
@@ -70,12 +70,13 @@ void Server::answer(Call& call) {
     reply.code = refusal.code;
   }
   if (context_.migrations && op != Op::kFault) context_.migrations->protect_absent_pages();
-  context_.connection.send({Notice::Kind::kDone,
-                            0,
-                            reply.code,
-                            context_.queue.sticky_error(),
-                            {reply.first, reply.second}},
-                           reply.payload);
+  context_.connection.send(
+      {Notice::Kind::kDone,
+       0,
+       reply.code,
+       context_.queue.sticky_error(),
+       {reply.first, reply.second, static_cast<uint64_t>(1000 * context_.timeline.now())}},
+      reply.payload);
 }
 
 Answer Server::dispatch(Call& call) {
@@ -171,12 +172,14 @@ ProgramReport Server::finish(ProcessResult process, const ProcessLimits& limits)
   // A program that gives up early is not expected to tidy up, and after a failure it cannot.
   if (process.ok() && !stopped_ && !context_.queue.has_failed())
     allocations.report_leaks(context_.findings);
-  ProgramReport ran{.launches = kernels_.take_launches(),
-                    .counts = context_.ledger.counts,
-                    .process = std::move(process),
-                    .stopped = stopped_,
-                    .read_event_times = context_.ledger.read_event_times,
-                    .lost_printed_text = context_.queue.holds_printed_text()};
+  ProgramReport ran{
+      .launches = kernels_.take_launches(),
+      .counts = context_.ledger.counts,
+      .timeline = context_.timeline.finish(),
+      .process = std::move(process),
+      .stopped = stopped_,
+      .read_event_times = context_.ledger.read_event_times && !context_.timeline.is_real(),
+      .lost_printed_text = context_.queue.holds_printed_text()};
   ran.findings = context_.findings.finish(ran.launches);
   ran.counts.leaked_bytes = allocations.device_bytes() + allocations.pinned_bytes();
   ran.counts.mapped_bytes = allocations.mapped_bytes();

@@ -16,6 +16,7 @@ struct ServerOptions {
   bool merge_lines = false;  // See Kernels.
   // A system call on a managed page then fails until the program itself has touched the page.
   bool count_migrations = false;
+  Clock clock = Clock::kCard;
 };
 
 class Server {

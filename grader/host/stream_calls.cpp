@@ -1,4 +1,6 @@
 // Streams, events and waits.
+#include <cmath>
+
 #include "host/calls.h"
 
 namespace grader::host {
@@ -6,7 +8,7 @@ namespace {
 
 Answer elapsed_time(Context& context, Site site, uint64_t start, uint64_t stop) {
   StreamOrder& order = context.queue.order();
-  const int64_t nanoseconds = order.elapsed(start, stop);
+  const int64_t nanoseconds = std::llround(1000 * order.microseconds_between(start, stop));
   context.ledger.read_event_times = true;
   if (order.is_pending(start) || order.is_pending(stop))
     context.findings.add({.cause = Cause::kEarlyElapsedTime, .severity = Severity::kWarning}, site);
@@ -35,10 +37,15 @@ Answer answer_stream_call(Context& context, Call& call) {
       order.destroy_event(value.first);
       return {};
     case Op::kRecordEvent:
-      order.record(value.first, stream, context.ledger.nanoseconds);
+      order.record(value.first, stream);
       return {};
     case Op::kStreamWait:
       order.make_stream_wait(stream, value.first);
+      return {};
+    case Op::kPrefetch:
+      context.queue.issue(call, {.name = call.name(),
+                                 .job = context.shared_traffic.prefetch(value.first, value.second,
+                                                                        value.third != 0)});
       return {};
     case Op::kElapsed:
       return elapsed_time(context, call.site, value.first, value.second);

@@ -44,9 +44,10 @@ std::vector<uint64_t> starts_of(const std::vector<Touch>& touches) {
   return starts;
 }
 
-StreamOrder::StreamOrder() { reset(); }
+StreamOrder::StreamOrder(Timeline& timeline) : timeline_(timeline) { reset(); }
 
 void StreamOrder::reset() {
+  timeline_.wait_for_all();
   unfinished_.clear();
   events_.clear();
   streams_ = {{kDefaultStream, {}}, {kPerThreadStream, {}}};
@@ -92,7 +93,7 @@ void StreamOrder::destroy_event(uint64_t event) {
   events_.erase(event);
 }
 
-void StreamOrder::merge(Clock& into, const Clock& from) const {
+void StreamOrder::merge(VectorClock& into, const VectorClock& from) const {
   for (const auto& [stream, number] : from) into[stream] = std::max(into[stream], number);
   std::erase_if(into, [this](const auto& entry) { return !unfinished_.contains(entry.first); });
 }
@@ -101,35 +102,38 @@ StreamOrder::Stream& StreamOrder::caught_up(uint64_t& handle) {
   Stream& stream = live_stream(handle);
   if (handle == kDefaultStream) {
     for (const auto& [other, state] : streams_) {
-      if (other != handle && state.blocking && !state.clock.empty())
-        merge(stream.clock, state.clock);
+      if (other == handle || !state.blocking) continue;
+      if (!state.clock.empty()) merge(stream.clock, state.clock);
+      stream.ready = std::max(stream.ready, state.ready);
     }
   } else if (stream.blocking) {
     merge(stream.clock, streams_[kDefaultStream].clock);
+    stream.ready = std::max(stream.ready, streams_[kDefaultStream].ready);
   }
   return stream;
 }
 
-void StreamOrder::record(uint64_t event, uint64_t stream, uint64_t nanoseconds) {
+void StreamOrder::record(uint64_t event, uint64_t stream) {
   Event& recorded = live_event(event);
-  recorded.clock = caught_up(stream).clock;
-  recorded.nanoseconds = nanoseconds;
+  const Stream& state = caught_up(stream);
+  recorded.clock = state.clock;
+  recorded.time = std::max(state.ready, timeline_.now());
 }
 
-int64_t StreamOrder::elapsed(uint64_t start, uint64_t stop) {
+double StreamOrder::microseconds_between(uint64_t start, uint64_t stop) {
   const Event& first = live_event(start);
   const Event& second = live_event(stop);
   if (!first.timed || !second.timed) {
     throw Refusal{Code::kInvalidHandle, {Cause::kUntimedEvent}};
   }
-  if (!first.nanoseconds || !second.nanoseconds) {
+  if (!first.time || !second.time) {
     throw Refusal{Code::kInvalidHandle, {Cause::kUnrecordedEvent}};
   }
-  return static_cast<int64_t>(*second.nanoseconds - *first.nanoseconds);
+  return *second.time - *first.time;
 }
 
 bool StreamOrder::is_pending(uint64_t event) {
-  const Clock& clock = live_event(event).clock;
+  const VectorClock& clock = live_event(event).clock;
   return std::ranges::any_of(clock, [this](const auto& entry) {
     const auto queue = unfinished_.find(entry.first);
     return queue != unfinished_.end() && queue->second.front()->number <= entry.second;
@@ -137,10 +141,12 @@ bool StreamOrder::is_pending(uint64_t event) {
 }
 
 void StreamOrder::make_stream_wait(uint64_t stream, uint64_t event) {
-  merge(caught_up(stream).clock, live_event(event).clock);
+  Stream& state = caught_up(stream);
+  merge(state.clock, live_event(event).clock);
+  state.ready = std::max(state.ready, live_event(event).time.value_or(0));
 }
 
-void StreamOrder::finish(const Clock& clock) {
+void StreamOrder::finish(const VectorClock& clock) {
   for (const auto& [stream, number] : clock) {
     const auto found = unfinished_.find(stream);
     if (found == unfinished_.end()) continue;
@@ -155,7 +161,9 @@ void StreamOrder::finish(const Clock& clock) {
 
 // Another stream waits for the default one only when it is given something to do.
 void StreamOrder::wait_for_stream(uint64_t stream, bool but_for_latest) {
-  Clock clock = (stream <= kLegacyStream ? caught_up(stream) : live_stream(stream)).clock;
+  const Stream& state = stream <= kLegacyStream ? caught_up(stream) : live_stream(stream);
+  timeline_.wait_until(state.ready);
+  VectorClock clock = state.clock;
   if (but_for_latest) --clock[stream];
   finish(clock);
 }
@@ -170,16 +178,23 @@ void StreamOrder::settle(uint64_t stream) {
   }
 }
 
-void StreamOrder::wait_for_event(uint64_t event) { finish(live_event(event).clock); }
+void StreamOrder::wait_for_event(uint64_t event) {
+  timeline_.wait_until(live_event(event).time.value_or(0));
+  finish(live_event(event).clock);
+}
 
 void StreamOrder::wait_for_device() {
+  timeline_.wait_for_all();
   unfinished_.clear();
   finish({});
 }
 
 std::optional<StreamRace> StreamOrder::issue(uint64_t stream, Operation operation) {
   if (unfinished_.size() >= kMaxBusyStreams) wait_for_device();
-  Clock& clock = caught_up(stream).clock;
+  Stream& state = caught_up(stream);
+  if (operation.job)
+    state.ready = timeline_.run(*operation.job, operation.name, stream, state.ready);
+  VectorClock& clock = state.clock;
   clock[stream] = operation.number = ++issued_;
   std::optional<StreamRace> race;
   for (const auto& [other, queue] : unfinished_) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/call_sites.h"
+#include "host/timeline.h"
 
 namespace grader::host {
 
@@ -38,6 +39,7 @@ struct Operation {
   uint64_t number = 0;       // Counts from 1, in order of issue.
   // The call returns before its work is done, though it is not named Async.
   enum class Hidden : uint8_t { kNothing, kSet, kStagedCopy } unfinished = Hidden::kNothing;
+  std::optional<Job> job;
 };
 
 struct StreamRace {
@@ -54,7 +56,7 @@ struct StreamRace {
 
 class StreamOrder {
  public:
-  StreamOrder();
+  explicit StreamOrder(Timeline& timeline);
 
   // All of these throw Refusal for a handle that is not live.
   uint64_t create_stream(bool non_blocking);
@@ -62,8 +64,8 @@ class StreamOrder {
   void require_stream(uint64_t stream) { live_stream(stream); }
   uint64_t create_event(bool timed);
   void destroy_event(uint64_t event);
-  void record(uint64_t event, uint64_t stream, uint64_t nanoseconds);
-  int64_t elapsed(uint64_t start, uint64_t stop);
+  void record(uint64_t event, uint64_t stream);
+  double microseconds_between(uint64_t start, uint64_t stop);
   // True until the host has waited for all that comes before the event.
   bool is_pending(uint64_t event);
   void make_stream_wait(uint64_t stream, uint64_t event);
@@ -87,25 +89,27 @@ class StreamOrder {
 
  private:
   // For each stream, the number of its latest operation that is known to come first.
-  using Clock = std::map<uint64_t, uint64_t>;
+  using VectorClock = std::map<uint64_t, uint64_t>;
   struct Stream {
     bool blocking = true;
     bool destroyed = false;
-    Clock clock;
+    VectorClock clock;
+    double ready = 0;  // On the timeline.
   };
   struct Event {
     bool timed = true;
-    Clock clock;
-    std::optional<uint64_t> nanoseconds;
+    VectorClock clock;
+    std::optional<double> time;
   };
 
   Stream& live_stream(uint64_t& handle);
   Event& live_event(uint64_t handle);
   // Applies the default stream's implicit waits.
   Stream& caught_up(uint64_t& handle);
-  void merge(Clock& into, const Clock& from) const;
-  void finish(const Clock& clock);
+  void merge(VectorClock& into, const VectorClock& from) const;
+  void finish(const VectorClock& clock);
 
+  Timeline& timeline_;
   std::map<uint64_t, Stream> streams_;
   std::map<uint64_t, Event> events_;
   std::map<uint64_t, std::deque<std::shared_ptr<Operation>>> unfinished_;  // No queue is empty.

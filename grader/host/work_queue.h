@@ -20,10 +20,11 @@ class WorkQueue {
   };
 
   WorkQueue(const sim::Memory& memory, const Allocations& allocations, const Connection& connection,
-            RunFindings& findings)
+            RunFindings& findings, Timeline& timeline)
       : memory_(memory),
         connection_(connection),
         findings_(findings),
+        order_(timeline),
         guards_(allocations, connection) {}
 
   StreamOrder& order() { return order_; }

@@ -149,7 +149,7 @@ void add_resources(const std::string& code, const LaunchLine& line, LaunchReport
     report.resources = KernelResources{.registers = whole_number(stated->second)};
   } else {
     const CompiledPtx ptx = compiled(code, line, Build::kOptimised);
-    report.resources = ptx.resources.at(ptx.kernels[0].entry);
+    report.resources = ptx.code.resources.at(ptx.kernels[0].entry);
   }
   report.occupancy =
       occupancy_of(*report.resources, line.block.volume(), report.shared_bytes, line.profile);
@@ -198,8 +198,9 @@ LaunchLineRun run_launch_line(const std::string& code, const LaunchLine& line,
                             counted(kernel.parameters.size(), "argument"), line.arguments.size()));
   }
   SimulatedDevice device({.profile = line.profile, .trace = options.trace});
-  Launch launch{device.load_module(ptx.ptx), kernel.entry, line.grid, line.block,
-                line.shared_bytes};
+  Launch launch{device.load_module(
+                    std::make_shared<sim::Module>(DeviceCode{ptx.code.ptx, {}, ptx.code.cubin})),
+                kernel.entry, line.grid, line.block, line.shared_bytes};
   std::vector<Buffer> buffers;
   for (size_t i = 0; i < line.arguments.size(); ++i) {
     std::vector<std::byte>& bytes = launch.arguments.emplace_back();

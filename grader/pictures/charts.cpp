@@ -65,6 +65,10 @@ struct Chart {
 struct Machine {
   const char* name;
   double gigaflops, gigabytes;
+
+  [[nodiscard]] double ceiling(double intensity) const {
+    return std::min(gigaflops, intensity * gigabytes);
+  }
 };
 
 Machine machine_of(Profile profile) {
@@ -73,7 +77,35 @@ Machine machine_of(Profile profile) {
                                     : Machine{"an H200", 67000, 4800};
 }
 
+Chart roofline_chart(const Machine& machine, const std::string& across, std::vector<double> rates) {
+  const double ridge = machine.gigaflops / machine.gigabytes;
+  Chart chart({across, {0.01, 0.1, 1, 10, 100, 1000}, true}, {"GFLOP/s", std::move(rates), true});
+  chart.canvas.line({chart.at(0.01, machine.ceiling(0.01)), chart.at(ridge, machine.gigaflops),
+                     chart.at(1000, machine.gigaflops)},
+                    "curve");
+  chart.canvas.line({chart.at(ridge, 0), chart.at(ridge, machine.gigaflops)}, "guide");
+  const Point foot = chart.at(ridge, 0);
+  chart.canvas.text({foot.x - 8, foot.y - 12}, "limited by memory", "end soft");
+  chart.canvas.text({foot.x + 8, foot.y - 12}, "limited by arithmetic", "start soft");
+  return chart;
+}
+
 }  // namespace
+
+std::optional<Picture> draw_roofline(const Estimate& estimate) {
+  if (!(estimate.flops > 0)) return std::nullopt;
+  const Machine machine{"", estimate.flops_per_microsecond / 1000,
+                        estimate.dram_bytes_per_microsecond / 1000};
+  Chart chart =
+      roofline_chart(machine, "flops for each byte to or from DRAM", {10, 100, 1e3, 1e4, 1e5, 1e6});
+  chart.mark(chart.at(estimate.flops / std::max(estimate.dram_bytes, 1.0),
+                      estimate.flops / estimate.microseconds / 1000),
+             "your code");
+  return chart.canvas.finish(
+      "Its estimated place on the roofline",
+      "The further below the roof, the more time goes to something other than DRAM and arithmetic.",
+      kChartHeight);
+}
 
 std::optional<Picture> draw_roofline(const std::vector<LaunchReport>& launches, Profile profile) {
   constexpr size_t kMostKernels = 6;
@@ -84,24 +116,11 @@ std::optional<Picture> draw_roofline(const std::vector<LaunchReport>& launches, 
   if (kernels.empty()) return std::nullopt;
 
   const Machine machine = machine_of(profile);
-  const auto ceiling = [&](double intensity) {
-    return std::min(machine.gigaflops, intensity * machine.gigabytes);
-  };
-  const double ridge = machine.gigaflops / machine.gigabytes;
-  Chart chart({"flops for each byte of global memory that the kernel asks for",
-               {0.01, 0.1, 1, 10, 100, 1000},
-               true},
-              {"GFLOP/s",
-               profile == Profile::kModern ? std::vector<double>{10, 100, 1e3, 1e4, 1e5}
-                                           : std::vector<double>{0.1, 1, 10, 100, 1e3},
-               true});
-  chart.canvas.line({chart.at(0.01, ceiling(0.01)), chart.at(ridge, machine.gigaflops),
-                     chart.at(1000, machine.gigaflops)},
-                    "curve");
-  chart.canvas.line({chart.at(ridge, 0), chart.at(ridge, machine.gigaflops)}, "guide");
-  const Point foot = chart.at(ridge, 0);
-  chart.canvas.text({foot.x - 8, foot.y - 12}, "limited by memory", "end soft");
-  chart.canvas.text({foot.x + 8, foot.y - 12}, "limited by arithmetic", "start soft");
+  const auto ceiling = [&](double intensity) { return machine.ceiling(intensity); };
+  Chart chart =
+      roofline_chart(machine, "flops for each byte of global memory that the kernel asks for",
+                     profile == Profile::kModern ? std::vector<double>{10, 100, 1e3, 1e4, 1e5}
+                                                 : std::vector<double>{0.1, 1, 10, 100, 1e3});
   std::vector<Point> marked;
   for (const auto& [name, counts] : kernels) {
     const Point point =

@@ -6,6 +6,7 @@ pictures_dep = declare_dependency(
     'charts.cpp',
     'control_flow.cpp',
     'faults.cpp',
+    'program_timeline.cpp',
     'request_layout.cpp',
     'requests.cpp',
     dependencies: [pictures_deps, headers['usual']],

@@ -28,6 +28,8 @@ Picture draw_output_map(const OutputMap& map);
 
 // Empty when no kernel both computes and touches global memory.
 std::optional<Picture> draw_roofline(const std::vector<LaunchReport>& launches, Profile profile);
+// Empty without arithmetic.
+std::optional<Picture> draw_roofline(const Estimate& estimate);
 Picture draw_amdahl(double parallel_fraction, int processors);
 // For blocks of 32, 64, ... threads.
 Picture draw_occupancy(const std::vector<Occupancy>& by_warps, size_t chosen);

@@ -101,11 +101,13 @@ class FunctionParser {
 
     std::optional<Operand> guard;
     if (lexer_.accept('@')) guard = instructions_.parse_guard();
+    const int line = lexer_.peek().line;
     const std::string_view word = lexer_.expect(Token::Kind::kName, "an instruction");
     if (!guard && lexer_.accept(':')) return parse_labelled(word);
     Instruction instruction = instructions_.parse(word);
     instruction.guard = std::move(guard);
     instruction.positions = positions_;
+    instruction.line = line;
     function_.body.push_back(std::move(instruction));
   }
 

@@ -51,6 +51,7 @@ struct Instruction {
   std::optional<Operand> guard;
   // Innermost first, then each place that it was inlined at. Empty before the first .loc.
   std::vector<Position> positions;
+  uint32_t line = 0;  // In the PTX.
 
   [[nodiscard]] bool has(std::string_view modifier) const;
   [[nodiscard]] std::string mnemonic() const;  // "ld.global.v4.f32"

@@ -92,7 +92,7 @@ struct ExerciseResult {
   bool open_cases_only = false;
 
   std::vector<CaseOutcome> cases;
-  std::vector<std::string> benchmark_cases;  // Those that only a real GPU runs.
+  std::vector<std::string> benchmark_cases;  // Those that only a real GPU runs whole.
   std::optional<size_t> failed_case;         // Index of the case that the findings come from.
   std::vector<Finding> findings;        // That case's, or the warnings of all when none failed.
   std::vector<LaunchReport> launches;   // Of the failed case, or else of the scored one.
@@ -100,11 +100,15 @@ struct ExerciseResult {
   std::vector<MetricResult> guards;     // The same. They have no weight.
   std::string drill;                    // The exercise's, when passed.
   std::optional<OutputMap> output_map;  // After a wrong result.
+  std::optional<Speed> speed;           // Where it was asked for, after the mark.
 
   // The first of each cause among the cases' notices.
   [[nodiscard]] std::vector<Finding> notices() const;
   // The metrics and the guards that are not met.
   [[nodiscard]] std::vector<MetricResult> shortfalls() const;
+  [[nodiscard]] bool has_speed() const {
+    return status == Status::kPassed && !benchmark_cases.empty();
+  }
   [[nodiscard]] bool full_marks() const { return status == Status::kPassed && score == 100; }
 };
 

@@ -25,11 +25,22 @@ void merge_lines(std::vector<LineReport>& into, const std::vector<LineReport>& m
       into.insert(place, line);
       continue;
     }
+    if (line.counts.branches > 0)
+      place->is_predicated =
+          line.is_predicated && (place->is_predicated || place->counts.branches == 0);
     place->counts += line.counts;
     keep_worse(place->worst_global, line.worst_global);
     keep_worse(place->worst_shared, line.worst_shared);
     if (!place->divergent_branch) place->divergent_branch = line.divergent_branch;
   }
+}
+
+std::optional<Estimate> total_estimate(std::span<const LaunchReport> launches) {
+  std::optional<Estimate> total;
+  for (const LaunchReport& launch : launches) {
+    if (launch.estimate) (total ? *total : total.emplace()) += *launch.estimate;
+  }
+  return total;
 }
 
 Counts total_counts(std::span<const LaunchReport> launches) {

@@ -3,12 +3,14 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "report/counts.h"
+#include "report/estimate.h"
 #include "report/finding.h"
 
 namespace grader {
@@ -41,6 +43,7 @@ struct LineReport {
   // The first of the most wasteful requests and the first divergent branch, where there are any.
   std::optional<WarpAccess> worst_global, worst_shared;
   std::optional<WarpBranch> divergent_branch;
+  bool is_predicated = false;  // It has branches, and ptxas left none of them a jump.
   // With tracing on: the line's first requests, in order of execution.
   std::vector<WarpAccess> trace;
 };
@@ -64,6 +67,13 @@ struct KernelResources {
   uint32_t spill_bytes = 0;  // Spill stores plus spill loads.
   uint32_t stack_bytes = 0;
   uint32_t static_shared_bytes = 0;
+};
+
+// One file's kernels, as the compilers leave them.
+struct DeviceCode {
+  std::string ptx;
+  std::map<std::string, KernelResources> resources;  // By entry.
+  std::string cubin;                                 // Of an optimised build.
 };
 
 struct Occupancy {
@@ -108,13 +118,16 @@ struct LaunchReport {
   uint32_t communicating_lines = 0;
   bool reads_active_mask = false;  // So it matters which lanes run together.
   Interleaving interleaving;       // Under any schedule but the default.
-  // Filled in by callers that asked ptxas.
+  // Where ptxas was asked.
   std::optional<KernelResources> resources;
   std::optional<Occupancy> occupancy;
+  std::optional<Estimate> estimate;  // Where one was asked for, of a launch that completed.
 
   [[nodiscard]] const Finding* first_race() const;  // Null when there is none.
 };
 
+// Of those that have one.
+std::optional<Estimate> total_estimate(std::span<const LaunchReport> launches);
 Counts total_counts(std::span<const LaunchReport> launches);
 
 }  // namespace grader

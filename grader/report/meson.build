@@ -2,6 +2,7 @@ report_dep = declare_dependency(
   link_with: static_library(
     'report',
     'counts.cpp',
+  'estimate.cpp',
     'exercise_result.cpp',
     'launch_report.cpp',
     'names.cpp',

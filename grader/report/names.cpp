@@ -20,6 +20,11 @@ constexpr std::array kProfiles = {"modern"sv, "gt200"sv, "g80"sv};
 constexpr std::array kStatuses = {"passed"sv,     "failed"sv,  "compile-error"sv,
                                   "over-limit"sv, "missing"sv, "not-graded"sv};
 constexpr std::array kCaseKinds = {"small"sv, "large"sv, "scored"sv, "benchmark"sv};
+constexpr std::array kLimiterNames = {
+    "issue"sv,    "fp32"sv,          "integer"sv,      "fp64"sv,     "special-functions"sv,
+    "tensor"sv,   "shared-memory"sv, "l1"sv,           "constant"sv, "l2"sv,
+    "dram"sv,     "atomics"sv,       "block-launch"sv, "latency"sv,  "launch-overhead"sv,
+    "transfers"sv};
 constexpr std::array kSchedules = {"default"sv, "interleaved"sv, "reversed"sv, "stalled"sv,
                                    "delayed"sv, "apart"sv,       "random"sv};
 
@@ -43,6 +48,7 @@ std::string_view name_of(Severity severity) {
 std::string_view name_of(Profile profile) { return kProfiles.at(static_cast<size_t>(profile)); }
 std::string_view name_of(Status status) { return kStatuses.at(static_cast<size_t>(status)); }
 std::string_view name_of(CaseKind kind) { return kCaseKinds.at(static_cast<size_t>(kind)); }
+std::string_view name_of(Limiter limiter) { return kLimiterNames.at(static_cast<size_t>(limiter)); }
 
 std::string name_of(const Schedule& schedule) {
   const std::string name(kSchedules.at(static_cast<size_t>(schedule.kind)));

@@ -13,6 +13,7 @@ std::string_view name_of(Severity severity);
 std::string_view name_of(Profile profile);
 std::string_view name_of(Status status);
 std::string_view name_of(CaseKind kind);
+std::string_view name_of(Limiter limiter);
 std::string name_of(const Schedule& schedule);  // "reversed", "random:3"
 
 std::optional<FindingKind> finding_kind_named(std::string_view name);

@@ -32,13 +32,18 @@ GRADER_ENCODED_MEMBERS(Finding, cause, kind, severity, where, other, grid, block
 GRADER_ENCODED_MEMBERS(WarpAccess, space, kind, variable, block, warp, lanes, bytes_per_lane,
                        offsets, cost, ideal_cost)
 GRADER_ENCODED_MEMBERS(LineReport, where, counts, worst_global, worst_shared, divergent_branch,
-                       trace)
+                       is_predicated, trace)
+GRADER_ENCODED_MEMBERS(LineTime, where, microseconds)
+GRADER_ENCODED_MEMBERS(Estimate, card, microseconds, bounds, l1, l2, dram_bytes, flops,
+                       dram_bytes_per_microsecond, flops_per_microsecond, card_share, lines)
+GRADER_ENCODED_MEMBERS(Speed, case_name, estimate, failure, reference_microseconds,
+                       best_microseconds)
 GRADER_ENCODED_MEMBERS(WarpTimeline, warp, steps)
 GRADER_ENCODED_MEMBERS(Occupancy, resident_blocks, resident_warps, max_warps, limited_by)
 GRADER_ENCODED_MEMBERS(LaunchReport, kernel, grid, block, end, counts, lines, findings, timelines,
                        printed, shared_bytes, divergent_warps, busiest_warp_instructions,
                        busiest_block_instructions, depth, load_use_distance, communicating_lines,
-                       reads_active_mask, interleaving, resources, occupancy)
+                       reads_active_mask, interleaving, resources, occupancy, estimate)
 GRADER_ENCODED_MEMBERS(CaseOutcome, name, kind, hidden, status, findings, measures, notices)
 GRADER_ENCODED_MEMBERS(OutputMap, buffer, rows, columns, cell_rows, cell_columns, cells)
 GRADER_ENCODED_MEMBERS(CaseRun, outcome, launches, output_map, host_printed)

@@ -155,6 +155,7 @@ BlasStatus gemm(Routine routine, int m, int n, int k, const void* alpha, const S
                                  (c.element == Element::kFloat && a.element != Element::kDouble)),
       "both inputs must have one type, and the result that type or float", kBlasUnsupported);
   const Factor scale = routine.factor(alpha), keep = routine.factor(beta);
+  const StoppedClocks whole_batch;
   for (int i = 0; i < batch && routine.status() == kBlasSuccess; ++i) {
     routine.multiply(scale, a.matrix(i), b.matrix(i), keep, c.matrix(i), m, n, k);
   }

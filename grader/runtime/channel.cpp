@@ -161,11 +161,12 @@ Answer exchange(const Call& call, Op op, std::string_view head, std::string_view
   if (in_host_function && op != Op::kComplain && op != Op::kUnsupported && op != Op::kFault) {
     return {complain(call, cudaErrorNotPermitted, "a stream's host function may not call CUDA")};
   }
+  const StoppedClocks stopped;
   Request request{op, 0, address_of(call.stream)};
+  StoppedClocks::stamp(request);
   std::strncpy(request.call, call.name, sizeof request.call - 1);
   request.stack = call.stack != nullptr ? *call.stack : present_stack();
 
-  const Lock lock(library_mutex());
   send_request(request, head, rest);
   static char payload[kMaxPayload];
   for (;;) {
@@ -177,6 +178,7 @@ Answer exchange(const Call& call, Op op, std::string_view head, std::string_view
       obey(notice, text, descriptor);
       continue;
     }
+    StoppedClocks::advance_to(notice.values[2]);
     const auto status = static_cast<cudaError_t>(notice.code);
     sticky_error = static_cast<cudaError_t>(notice.sticky);
     if (status != cudaSuccess && call.sets_last_error) last_error = status;

@@ -35,6 +35,20 @@ struct Answer {
 using Lock = std::lock_guard<std::recursive_mutex>;
 std::recursive_mutex& library_mutex();
 
+// Stops the program's clocks and takes the mutex. All requests within the outermost are one call.
+class StoppedClocks {
+ public:
+  StoppedClocks();
+  StoppedClocks(const StoppedClocks&) = delete;
+  ~StoppedClocks();
+
+  static void stamp(Request& request);
+  static void advance_to(uint64_t nanoseconds);
+
+ private:
+  Lock lock_;
+};
+
 // A table that outlives the program's static destructors, which may still make calls.
 template <class T>
 T& lasting() {

@@ -8,7 +8,7 @@ namespace grader::runtime {
 namespace {
 
 cudaError_t perform(const Call& call, Copy copy) {
-  const Lock lock(library_mutex());
+  const StoppedClocks stopped;
   copy.target_block = host_block_at(copy.to.address);
   copy.source_block = host_block_at(copy.from.address);
   const Answer answer = ask(call, Op::kCopy, copy);

@@ -356,6 +356,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   const Call call{__func__, stream};
   if (executable == nullptr) return complain_of_handle(call);
   if (const cudaError_t status = check_uncaptured_stream(call)) return status;
+  const StoppedClocks whole_graph;
   return run_steps(call, executable->steps);
 }
 

@@ -108,7 +108,7 @@ uint64_t mirror_address(const Call& call, uint64_t host_address) {
 
 cudaError_t ask_with_mirrors(const Call& call, Op op, std::string_view head,
                              std::string_view rest) {
-  const Lock lock(library_mutex());
+  const StoppedClocks stopped;
   for (const auto& [start, range] : lasting<Registrations>()) {
     if (range.mirror != 0) std::memcpy(pointer_to(range.mirror), pointer_to(start), range.bytes);
   }

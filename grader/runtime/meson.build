@@ -10,6 +10,7 @@ if nvcc.found()
     'blas_handles.cpp',
     'capture.cpp',
     'channel.cpp',
+    'clocks.cpp',
     'copies.cpp',
     'driver/main.cpp',
     'graphs.cpp',

@@ -13,7 +13,8 @@
 namespace grader::runtime {
 
 constexpr const char* kChannelVariable = "GRADER_CHANNEL";  // The socket's descriptor.
-constexpr uint32_t kMaxPayload = 256 * 1024;                // Larger copies go in pieces.
+constexpr const char* kRealClockVariable = "GRADER_REAL_CLOCK";
+constexpr uint32_t kMaxPayload = 256 * 1024;  // Larger copies go in pieces.
 constexpr int kMaxFrames = 48;
 
 using simulated_card::kDefaultSharedBytes;
@@ -59,6 +60,7 @@ enum class Op : uint32_t {
   kHostFunction,    // Value: the program is about to run one in the stream.
   kLimitHeap,       // Value{bytes}, for malloc in device code.
   kVectorCall,      // VectorCall -> the result's bits, when it has no address
+  kPrefetch,        // Value{address, bytes, to the device}
 };
 
 struct Stack {
@@ -71,11 +73,13 @@ struct Request {
   uint64_t stream;
   char call[64];  // "cudaMemcpy"
   Stack stack;
+  uint64_t nanoseconds;     // The time on the program's timeline.
+  uint64_t continues_call;  // As a graph's later nodes do.
 };
 
 struct Notice {
   enum class Kind : uint32_t {
-    kDone,   // `code` and `values` answer the request.
+    kDone,   // `code` and two values answer the request; the third is the time on the timeline.
     kPrint,  // The payload goes to standard output.
     kMap,    // Map the attached descriptor; values are the address and the length.
     kUnmap,

@@ -39,6 +39,13 @@ cudaError_t check_managed(const Call& call, const void* memory, size_t bytes, in
                   bytes == 0 ? "the range is empty" : "the memory is not from cudaMallocManaged");
 }
 
+cudaError_t prefetch(const void* memory, size_t bytes, int device, cudaStream_t stream) {
+  const Call call{"cudaMemPrefetchAsync", stream};
+  if (const cudaError_t status = check_managed(call, memory, bytes, device)) return status;
+  return ask(call, Op::kPrefetch, Value{address_of(memory), bytes, device != cudaCpuDeviceId})
+      .status;
+}
+
 // Other advice ignores its device.
 cudaError_t check_advice(const void* memory, size_t bytes, cudaMemoryAdvise advice, int device) {
   const bool has_device =
@@ -122,7 +129,7 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr attr
 #if CUDART_VERSION < 13000
 cudaError_t cudaMemPrefetchAsync(const void* memory, size_t bytes, int device,
                                  cudaStream_t stream) {
-  return check_managed({__func__, stream}, memory, bytes, device);
+  return prefetch(memory, bytes, device, stream);
 }
 
 cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise advice, int device) {
@@ -136,7 +143,7 @@ cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdvise adv
 cudaError_t GRADER_BY_LOCATION(cudaMemPrefetchAsync)(const void* memory, size_t bytes,
                                                      cudaMemLocation location, unsigned /*flags*/,
                                                      cudaStream_t stream) {
-  return check_managed({"cudaMemPrefetchAsync", stream}, memory, bytes, device_at(location));
+  return prefetch(memory, bytes, device_at(location), stream);
 }
 
 cudaError_t GRADER_BY_LOCATION(cudaMemAdvise)(const void* memory, size_t bytes,

@@ -5,7 +5,6 @@
 #include <array>
 #include <compare>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -54,12 +53,6 @@ struct Value {
   auto operator<=>(const Value&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-// The request that a GPU makes for an access, once ptxas has joined it with its neighbours.
-struct IssuedAccess {
-  uint32_t bytes = 0;  // For each lane; 0 when another access does its work.
-  uint32_t lead = 0;   // How far before the access's own address it starts.
-};
-
 struct MemoryOp;
 
 // An unrolled inner loop is mostly shared loads through one register, at fixed distances. Such a
@@ -102,8 +95,9 @@ struct MemoryOp {
   uint32_t series_first = 0;  // The index of the first load of its series.
   int64_t distance = 0;       // Its offset less that load's.
   std::shared_ptr<const LoadSeries> series;
-  // One for each iteration of a loop that ptxas unrolls. Empty for an access that stays as it is.
-  std::vector<IssuedAccess> issued;
+  // For each lane, once ptxas has joined it with its neighbours; 0 for one that stays as it is.
+  uint32_t widened_bytes = 0;
+  bool is_absorbed = false;  // Another access does its work, or a register holds its value.
 
   [[nodiscard]] uint32_t bytes() const { return element_bytes * elements; }
   // Warps can talk through it while they run. An mbarrier, which is not counted, only orders them.
@@ -144,6 +138,7 @@ struct SourceInstruction {
   Opcode opcode = Opcode::kOther;
   std::array<isa::Type, 2> types{};
   uint32_t position = 0;  // Equal for instructions of one file, line, column and chain of inlining.
+  uint32_t ptx_line = 0;
   bool has_line = false;  // The compiler gives none to code that it merged from several lines.
   bool high_or_saturating = false;
   bool system_scope = false;
@@ -158,6 +153,7 @@ struct Step {
   bool in_library = false;
   bool elided = false;  // A copy that its readers bypass.
   bool negated = false;
+  bool is_predicated = false;  // A branch that ptxas left no jump, as it runs both sides instead.
   Site site = kNoSite;
   Flow flow = Flow::kNext;
   Spread spread = Spread::kFromAny;
@@ -221,8 +217,6 @@ struct Function {
   uint32_t used_local_bytes = 0, local_bytes = 0;  // The second is rounded up.
   LocalArrays local_arrays;
   std::vector<BasicBlock> blocks;
-  // Where ptxas would pack each of its own shared variables, by the variable's number.
-  std::map<uint64_t, uint64_t> packed_shared;
 
   std::vector<Slot> register_slots, op_slots;
   std::vector<uint32_t> unset_registers;  // Some path reads them before any write.

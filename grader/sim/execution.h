@@ -14,6 +14,15 @@ struct Limits {
   uint64_t instructions = 0;
   uint64_t resident_blocks = 0;
   uint64_t printed_bytes = 0;
+  // Unless 0, blocks from all over the grid run until this many instructions have, and no more
+  // start.
+  uint64_t sampled_instructions = 0;
+};
+
+// What a kernel's clocks show.
+struct DeviceClock {
+  double start_microseconds = 0, megahertz = 2000;
+  double cycles_per_instruction = 16;  // Of one warp.
 };
 
 // What a memory operation met last time, and will most likely meet again.
@@ -42,6 +51,8 @@ struct Execution {
 
   uint64_t instructions = 0;
   uint64_t changes = 0;  // Rises whenever something happens that a waiting thread could notice.
+  DeviceClock clock;
+  bool shares_out_work = false;  // A warp has come back to an atomic counter for more.
 
   const Kernel& kernel;
   const LoadedModule& module;

@@ -8,6 +8,7 @@
 
 #include "sim/addresses.h"
 #include "sim/code.h"
+#include "sim/machine_code.h"
 
 namespace grader::sim {
 
@@ -31,9 +32,11 @@ struct Kernel {
 
   std::vector<std::unique_ptr<const Function>> functions;  // The kernel's own comes first.
   std::vector<const Function*> by_address;                 // Null for those that it cannot reach.
+  MachineCode machine_code;
   std::vector<SourceLine> sites{1};
   uint32_t memory_ops = 0, basic_blocks = 0;
   bool has_compare_and_swap = false;
+  bool waits_for_clock = false;  // What a clock shows decides a branch.
   // It has a fence, or a barrier that leaves out some lanes of a warp or warps of a block.
   bool synchronises_in_part = false;
 

@@ -21,19 +21,17 @@ sim_lib = static_library(
   'written_bytes.cpp',
   'zeroed_array.cpp',
   'decode/access_intent.cpp',
-  'decode/access_merging.cpp',
   'decode/blocks.cpp',
   'decode/copies.cpp',
-  'decode/counted_loop.cpp',
   'decode/decode.cpp',
   'decode/dump.cpp',
   'decode/kernel_builder.cpp',
   'decode/library_code.cpp',
-  'decode/low_bits.cpp',
   'decode/lower.cpp',
   'decode/lower_asynchronous.cpp',
   'decode/lower_memory.cpp',
   'decode/lower_synchronisation.cpp',
+  'decode/machine_code.cpp',
   'decode/marks.cpp',
   'decode/related_accesses.cpp',
   'decode/slots.cpp',
@@ -48,10 +46,10 @@ sim_lib = static_library(
   'ops/queries.cpp',
   'ops/system_calls.cpp',
   'ops/texture.cpp',
-  dependencies: [isa_dep, report_dep, support_dep, headers['hot']],
+  dependencies: [isa_dep, report_dep, sass_dep, headers['hot']],
   override_options: hot_code,
 )
-sim_dep = declare_dependency(link_with: sim_lib, dependencies: [isa_dep, report_dep, support_dep])
+sim_dep = declare_dependency(link_with: sim_lib, dependencies: [isa_dep, report_dep, sass_dep])
 
 unit_tests += files('decode/decode_test.cpp')
 unit_test_deps += sim_dep

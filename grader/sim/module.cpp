@@ -18,7 +18,8 @@ std::string function_name(const std::string& mangled) {
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 
-Module::Module(std::string_view ptx) : source_(ptx::parse(ptx)) {
+Module::Module(const DeviceCode& code)
+    : source_(ptx::parse(code.ptx)), cubin_(code.cubin), resources_(code.resources) {
   for (const ptx::Function& it : source_.functions)
     functions_[it.name] = &it - source_.functions.data();
   for (const ptx::Variable& it : source_.variables)
@@ -31,6 +32,10 @@ std::optional<uint32_t> Module::function_number(const std::string& name) const {
 
 std::optional<uint32_t> Module::variable_number(const std::string& name) const {
   return value_at(variables_, name);
+}
+
+std::optional<KernelResources> Module::resources_of(const std::string& entry) const {
+  return value_at(resources_, entry);
 }
 
 const Kernel& Module::kernel(const std::string& name) const {

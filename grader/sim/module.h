@@ -8,6 +8,7 @@
 #include <string>
 
 #include "ptx/module.h"
+#include "report/launch_report.h"
 #include "sim/kernel.h"
 
 namespace grader::sim {
@@ -20,10 +21,12 @@ std::string function_name(const std::string& mangled);
 
 class Module {
  public:
-  // Throws Error when the PTX is malformed.
-  explicit Module(std::string_view ptx);
+  // Throws Error when the PTX is malformed. Without its cubin, accesses are counted as in the PTX.
+  explicit Module(const DeviceCode& code);
 
   [[nodiscard]] const ptx::Module& source() const { return source_; }
+  [[nodiscard]] const std::string& cubin() const { return cubin_; }
+  [[nodiscard]] std::optional<KernelResources> resources_of(const std::string& entry) const;
   // Places among the source's functions and variables.
   [[nodiscard]] std::optional<uint32_t> function_number(const std::string& name) const;
   [[nodiscard]] std::optional<uint32_t> variable_number(const std::string& name) const;
@@ -32,6 +35,8 @@ class Module {
 
  private:
   ptx::Module source_;
+  std::string cubin_;
+  std::map<std::string, KernelResources> resources_;
   std::map<std::string, uint32_t> functions_, variables_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, Kernel> decoded_;

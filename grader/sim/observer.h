@@ -84,6 +84,7 @@ class Observer {
 struct Observers {
   std::vector<Observer*> of_blocks;  // Their starts, ends, barriers and divergences.
   std::vector<Observer*> of_code;
+  Observer* of_all_code = nullptr;  // In every block, for as long as it runs.
   std::vector<Observer*> of_requests;
   std::vector<Observer*> of_atomics;   // Only those requests.
   std::vector<Observer*> of_accesses;  // And the fences, phases and warp syncs that order them.

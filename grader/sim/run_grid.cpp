@@ -1,5 +1,7 @@
 // Starts a grid's blocks in order, and chooses the warp that runs next.
 #include <algorithm>
+#include <numbers>
+#include <numeric>
 #include <queue>
 #include <utility>
 
@@ -29,6 +31,22 @@ void load_arguments(Execution& execution) {
   }
 }
 
+// Steps of the golden ratio spread a sample evenly, however short it turns out. A block that waits
+// may wait for an earlier one, so such kernels keep their order.
+uint64_t stride_through_grid(const Execution& execution) {
+  const auto waits = [](const Step& step) { return step.memory && step.memory->may_spin; };
+  const auto has_waits = [&](const auto& function) {
+    return std::ranges::any_of(function->steps, waits);
+  };
+  if (execution.limits.sampled_instructions == 0 ||
+      std::ranges::any_of(execution.kernel.functions, has_waits))
+    return 1;
+  const uint64_t blocks = execution.launch.grid.volume();
+  auto stride = static_cast<uint64_t>(static_cast<double>(blocks) / std::numbers::phi) + 1;
+  while (std::gcd(stride, blocks) != 1) ++stride;
+  return stride;
+}
+
 class Scheduler {
  public:
   explicit Scheduler(Execution& execution)
@@ -53,7 +71,8 @@ class Scheduler {
       const uint64_t room = all_wait
                                 ? execution_.limits.resident_blocks
                                 : std::min(kFairlySharingBlocks, execution_.limits.resident_blocks);
-      if (next_block_ < execution_.launch.grid.volume() && (resident_ < room || parked_.empty())) {
+      if (next_block_ < execution_.launch.grid.volume() && (all_wait || !has_sample()) &&
+          (resident_ < room || parked_.empty())) {
         run_ready_warps(admit());
       } else if (parked_.empty()) {
         return;
@@ -97,6 +116,18 @@ class Scheduler {
     }
   };
 
+  // Blocks that draw their work from a counter would each do more if fewer ran.
+  [[nodiscard]] bool has_sample() const {
+    const uint64_t enough = execution_.limits.sampled_instructions;
+    return enough != 0 && execution_.instructions >= enough && execution_.changes != 0 &&
+           !execution_.shares_out_work && !execution_.launch.cooperative;
+  }
+
+  [[nodiscard]] uint64_t index_of(uint64_t turn) const {
+    if (stride_ == 1) return turn;
+    return static_cast<unsigned __int128>(turn + 1) * stride_ % execution_.launch.grid.volume();
+  }
+
   std::unique_ptr<ThreadBlock> make_block() {
     const Launch& launch = execution_.launch;
     auto block = std::make_unique<ThreadBlock>();
@@ -127,7 +158,7 @@ class Scheduler {
     ThreadBlock& block = *spare_.back();
     spare_.pop_back();
     ++resident_;
-    block.index = next_block_++;
+    block.index = index_of(next_block_++);
     set_block_position(block.specials, position_in(execution_.launch.grid, block.index),
                        block.index);
     for (const auto& region : block.shared) {
@@ -249,6 +280,7 @@ class Scheduler {
   Execution& execution_;
   const Kernel& kernel_;
   uint32_t threads_;
+  uint64_t stride_ = stride_through_grid(execution_);
   uint64_t workspace_ = 0;
   std::vector<std::unique_ptr<ThreadBlock>>& blocks_ = execution_.blocks;
   std::vector<ThreadBlock*> spare_;

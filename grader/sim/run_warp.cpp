@@ -172,9 +172,10 @@ inline uint32_t follow(Execution& execution, Warp& warp, const BasicBlock& block
 }
 
 // A warp that comes back to a counter for more work lets the less busy ones draw first.
-bool gives_way(const Execution& execution, Warp& warp, const BasicBlock& block) {
+bool gives_way(Execution& execution, Warp& warp, const BasicBlock& block) {
   if (!execution.uses_result(*block.ops.front().step)) return false;
   warp.gave_way = !warp.gave_way && warp.counter_draws++ > 0;
+  execution.shares_out_work |= warp.gave_way;
   return warp.gave_way;
 }
 
@@ -190,6 +191,7 @@ PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t t
   const uint32_t join_at = join != nullptr && join->frame == path.frame ? join->block : kNoBlock;
 
   const uint64_t observed_until = warp.block->index == 0 ? kObservedInstructions : 0;
+  Observer* const of_all_code = execution.observers.of_all_code;
   uint32_t at = path.block;
   if (!kFair && path.op != 0) {
     ++execution.patterns.tick;
@@ -211,6 +213,7 @@ PathStop run_path(Execution& execution, Warp& warp, const Path& path, uint64_t t
         observer->on_code(warp, *path.frame, block, path.lanes);
       }
     }
+    if (of_all_code != nullptr) of_all_code->on_code(warp, *path.frame, block, path.lanes);
     ++execution.patterns.tick;
     ++runs[at].warps;
     runs[at].lanes += lane_count;

@@ -4,8 +4,8 @@ simulated_gpu_dep = declare_dependency(
     'launch_limits.cpp',
     'occupancy.cpp',
     'simulated_device.cpp',
-    dependencies: [analysis_dep, headers['usual']],
+    dependencies: [estimate_dep, headers['usual']],
   ),
-  dependencies: analysis_dep,
+  dependencies: estimate_dep,
 )
 unit_test_deps += simulated_gpu_dep

@@ -30,7 +30,10 @@ std::optional<Finding> launch_mistake(const Launch& launch, const sim::Kernel& k
 
 }  // namespace
 
-SimulatedDevice::SimulatedDevice(SimulationOptions options) : options_(options) {}
+SimulatedDevice::SimulatedDevice(SimulationOptions options,
+                                 const std::optional<estimate::Card>& card)
+    : options_(options),
+      estimator_(card ? std::make_unique<estimate::Estimator>(*card) : nullptr) {}
 
 SimulatedDevice::~SimulatedDevice() = default;
 
@@ -40,7 +43,7 @@ const sim::LoadedModule& SimulatedDevice::loaded(ModuleId module) const {
 }
 
 ModuleId SimulatedDevice::load_module(const std::string& ptx) {
-  return load_module(std::make_shared<sim::Module>(ptx));
+  return load_module(std::make_shared<sim::Module>(DeviceCode{ptx}));
 }
 
 ModuleId SimulatedDevice::load_module(std::shared_ptr<const sim::Module> module) {
@@ -64,6 +67,7 @@ void SimulatedDevice::write(DeviceAddress to, std::span<const std::byte> bytes) 
   sim::Region& buffer = memory_.holding(to, bytes.size());
   std::copy(bytes.begin(), bytes.end(), buffer.data + (to - buffer.address));
   buffer.written.mark(to - buffer.address, bytes.size());
+  note_copy(buffer, to, bytes.size(), AccessKind::kStore);
 }
 
 void SimulatedDevice::read(DeviceAddress from, std::span<std::byte> bytes) {
@@ -76,6 +80,13 @@ void SimulatedDevice::copy(DeviceAddress to, DeviceAddress from, uint64_t bytes)
   const sim::Region& source = memory_.holding(from, bytes);
   std::memmove(target.data + (to - target.address), source.data + (from - source.address), bytes);
   target.written.copy(to - target.address, source.written, from - source.address, bytes);
+  note_copy(source, from, bytes, AccessKind::kLoad);
+  note_copy(target, to, bytes, AccessKind::kStore);
+}
+
+void SimulatedDevice::note_copy(const sim::Region& buffer, DeviceAddress address, uint64_t bytes,
+                                AccessKind kind) {
+  if (estimator_ && !only_estimates()) estimator_->note_copy(buffer, address, bytes, kind);
 }
 
 LaunchReport SimulatedDevice::launch(const Launch& launch) {
@@ -95,10 +106,21 @@ LaunchReport SimulatedDevice::launch(const Launch& launch) {
     report.findings = {*mistake};
     return report;
   }
-  latest_ = std::make_unique<analysis::CheckedLaunch>(launch, std::move(report), options_,
+  report.resources = loaded(launch.module).module().resources_of(launch.kernel);
+  if (report.resources) {
+    report.occupancy =
+        occupancy_of(*report.resources, launch.block.volume(),
+                     report.resources->static_shared_bytes + launch.dynamic_shared_bytes, profile);
+  }
+  launch_options_ = options_;
+  if (only_estimates()) launch_options_.sampled_instructions += options_.unsampled_instructions;
+  latest_ = std::make_unique<analysis::CheckedLaunch>(launch, std::move(report), launch_options_,
                                                       resident_blocks, loaded(launch.module),
                                                       memory_, patterns_);
-  return latest_->run();
+  LaunchReport ran = estimator_ ? estimator_->run(*latest_) : latest_->run();
+  options_.unsampled_instructions -=
+      std::min(options_.unsampled_instructions, ran.counts.instructions);
+  return ran;
 }
 
 std::optional<Actor> SimulatedDevice::last_writer(DeviceAddress address) const {

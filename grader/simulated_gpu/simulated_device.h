@@ -5,17 +5,17 @@
 #include <memory>
 
 #include "analysis/simulation.h"
+#include "estimate/estimator.h"
 #include "sim/loaded_module.h"
 
 namespace grader {
-namespace analysis {
-class CheckedLaunch;
-}
 
 // One thread at a time may use a device; any number of devices may run side by side.
 class SimulatedDevice final : public Device {
  public:
-  explicit SimulatedDevice(SimulationOptions options = {});
+  // Given a card, it estimates each launch whose module has its machine code.
+  explicit SimulatedDevice(SimulationOptions options = {},
+                           const std::optional<estimate::Card>& card = {});
   ~SimulatedDevice() override;
 
   ModuleId load_module(const std::string& ptx) override;
@@ -35,12 +35,17 @@ class SimulatedDevice final : public Device {
   // Throws Error when there is no such kernel.
   [[nodiscard]] const sim::Kernel& kernel(ModuleId module, const std::string& name) const;
   [[nodiscard]] std::vector<Footprint> footprints(bool in_detail);  // Of the latest launch.
+  [[nodiscard]] bool only_estimates() const { return options_.sampled_instructions != 0; }
   sim::Memory& memory() { return memory_; }
+  estimate::Estimator* estimator() { return estimator_.get(); }  // Null without a card.
 
  private:
   [[nodiscard]] const sim::LoadedModule& loaded(ModuleId module) const;
 
-  SimulationOptions options_;
+  void note_copy(const sim::Region& buffer, DeviceAddress address, uint64_t bytes, AccessKind kind);
+
+  SimulationOptions options_, launch_options_;
+  std::unique_ptr<estimate::Estimator> estimator_;
   sim::Memory memory_;
   sim::PatternTable patterns_;
   std::deque<sim::LoadedModule> modules_;

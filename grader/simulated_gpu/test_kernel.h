@@ -19,7 +19,8 @@ class TestKernel {
       : device(options) {
     const CompiledPtx compiled = compile_to_ptx({"k.cu", source.substr(1), {"k"}}, build);
     REQUIRE_MESSAGE(compiled.status == BuildStatus::kCompiled, compiled.diagnostics);
-    launch_ = {.module = device.load_module(compiled.ptx), .kernel = compiled.kernels.at(0).entry};
+    launch_ = {.module = device.load_module(std::make_shared<sim::Module>(compiled.code)),
+               .kernel = compiled.kernels.at(0).entry};
   }
 
   template <class T>

@@ -15,6 +15,7 @@ support_lib = static_library(
   'cache.cpp',
   'cpp_lexer.cpp',
   'csv.cpp',
+  'dominators.cpp',
   'encoding.cpp',
   'expression.cpp',
   'files.cpp',

@@ -188,11 +188,16 @@ std::vector<CaseRun> run_cases(const CasePlan& plan, Target& target) {
   for (const ListedCase& listed : cases) {
     CaseRun& run = runs.emplace_back(CaseRun{listed.outcome});
     if (stopped || !is_wanted(plan, runs.size() - 1, run.outcome)) continue;
+    if (plan.only_estimates) {
+      testkit::FirstResults unused;
+      return {run_case(listed, plan, target, unused)};
+    }
     run = run_under_each_schedule(listed, plan, target);
     // An endless loop would spend the whole limit again on every case.
     stopped = run.outcome.status == Status::kOverLimit ||
               (plan.stop_at_failure && certainly_failed(run.outcome, plan.build));
   }
+  if (plan.only_estimates) return {};
   if (!stopped && plan.build == Build::kAsWritten) call_a_second_time(cases, plan, target, runs);
   return runs;
 }

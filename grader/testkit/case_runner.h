@@ -12,6 +12,9 @@
 
 namespace grader {
 
+// Of an estimated case: the launches and calls that completed.
+constexpr const char* kStepsMeasure = "completed_steps";
+
 struct CasePlan {
   std::filesystem::path test_library;
   std::string file_name;  // What findings call the submission.
@@ -23,6 +26,9 @@ struct CasePlan {
   std::optional<size_t> only_case;
   bool open_cases_only = false;
   bool stop_at_failure = true;
+  // Only the first of those cases runs, for its launches' estimates, and no result is judged.
+  bool only_estimates = false;
+  size_t steps = 0;  // Unless 0, it ends after so many launches and calls.
 };
 
 // One entry for each case, the open ones first, whether or not it was run. Throws Error when the

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "report/serialization.h"
 #include "support/bytes.h"
 #include "support/error.h"
 #include "support/random.h"
@@ -87,6 +88,9 @@ int CurrentCase::add_array(Array array, const void* values) {
     }
     if (array.role == Role::kInput || array.role == Role::kInOut) {
       write(array, {static_cast<const std::byte*>(values), array.bytes()});
+    } else if (only_estimates()) {
+      if (array.place == Place::kDevice)
+        simulator_->memory().holding(array.address, array.bytes()).written.mark(0, array.bytes());
     } else {
       write(array, poison(array.bytes()));
       if (array.place == Place::kDevice && simulator_ != nullptr) {
@@ -113,7 +117,7 @@ void CurrentCase::write(Array& array, std::span<const std::byte> bytes) {
   } else {
     device().write(array.address, bytes);
   }
-  if (array.role == Role::kInput) {
+  if (array.role == Role::kInput && !only_estimates()) {
     array.original.resize(array.bytes());
     std::copy(bytes.begin(), bytes.end(), array.original.begin());
   }
@@ -149,7 +153,15 @@ void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
                                                    : copy_of_bytes(&array(argument.buffer).address,
                                                                    sizeof(DeviceAddress)));
   }
-  if (simulator_ != nullptr) simulator_->set_instruction_limit(allowed_instructions());
+  std::string likeness = serialize(kernel.name, launch.grid, launch.block, shared_bytes);
+  for (const detail::Argument& argument : arguments)
+    likeness.append(static_cast<const char*>(argument.value), argument.bytes);
+  if (const auto known = estimated_.find(likeness); known != estimated_.end()) {
+    run_.launches.push_back(known->second);
+    return end_step();
+  }
+  if (simulator_ != nullptr && !only_estimates())
+    simulator_->set_instruction_limit(allowed_instructions());
   LaunchReport& report = run_.launches.emplace_back(runner.launch(launch));
   report.kernel = kernel.name;
   // A beginner's loop over the whole array does end, but is run again by every thread.
@@ -160,6 +172,8 @@ void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
   if (report.end != LaunchEnd::kCompleted) throw CaseEnded{};
   // Only now does the simulator know who wrote what.
   if (simulator_ != nullptr) check_inputs();
+  if (only_estimates()) estimated_.emplace(likeness, report);
+  end_step();
 }
 
 void CurrentCase::call(const std::string& function, std::span<const detail::Argument> arguments) {
@@ -183,9 +197,17 @@ void CurrentCase::call(const std::string& function, std::span<const detail::Argu
   add_findings(report.findings);
   if (!report.completed) throw CaseEnded{};
   check_inputs();
+  end_step();
+}
+
+// What a test does after its last launch would take longer than the estimate.
+void CurrentCase::end_step() {
+  if (only_estimates() && ++measures()[kStepsMeasure] == static_cast<double>(plan_.steps))
+    throw CaseEnded{};
 }
 
 void CurrentCase::check_inputs() {
+  if (only_estimates()) return;
   for (const Array& input : arrays_) {
     if (input.role != Role::kInput) continue;
     const std::vector<std::byte> now = read(input);
@@ -207,6 +229,7 @@ const std::vector<std::byte>& CurrentCase::first_result(const Array& array) {
 }
 
 void CurrentCase::record_wrong_result(Finding finding) {
+  if (only_estimates()) return;
   if (finding.where.file.empty()) finding.where.file = plan_.file_name;
   run_.outcome.findings.push_back(std::move(finding));
 }
@@ -216,6 +239,7 @@ void CurrentCase::record_map(const Array& array, const std::vector<bool>& wrong)
 }
 
 void CurrentCase::fail_at(const Array& array, size_t index, const std::string& message) {
+  if (only_estimates()) throw CaseEnded{};
   const size_t offset = index * array.type.bytes;
   Finding finding{
       .place = {array.name, MemorySpace::kGlobal, array.bytes(), static_cast<int64_t>(offset)},

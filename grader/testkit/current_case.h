@@ -42,6 +42,7 @@ class CurrentCase {
   // The finding also tells who wrote the element.
   [[noreturn]] void fail_at(const Array& array, size_t index, const std::string& message);
 
+  [[nodiscard]] bool only_estimates() const { return plan_.only_estimates; }
   Random& random() { return random_; }
   Measures& measures() { return run_.outcome.measures; }
   void set_instruction_limit(uint64_t limit) { instruction_limit_ = limit; }
@@ -51,6 +52,7 @@ class CurrentCase {
   [[nodiscard]] uint64_t allowed_instructions() const;
   DeviceAddress locate_symbol(const Array& array);
   void check_inputs();
+  void end_step();
   void add_findings(const std::vector<Finding>& findings);
 
   const CasePlan& plan_;
@@ -64,6 +66,7 @@ class CurrentCase {
   SimulatedDevice* simulator_ = nullptr;  // The same device, when it is one.
   ModuleId module_ = 0;
   std::vector<Array> arrays_;
+  std::map<std::string, LaunchReport> estimated_;  // By all that a launch is given but its buffers.
 };
 
 }  // namespace grader::testkit

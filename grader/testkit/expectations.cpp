@@ -140,6 +140,7 @@ struct Result {
 }  // namespace
 
 void expect_equal(int buffer, const void* expected, size_t count, bool whole) {
+  if (CurrentCase::get().only_estimates()) return;
   const Result result(buffer, count, whole ? Extent::kWhole : Extent::kPrefix);
   const Elements wanted(result.array.type, expected);
   result.require([&](size_t i) { return result.got.equals(wanted, i); },
@@ -147,6 +148,7 @@ void expect_equal(int buffer, const void* expected, size_t count, bool whole) {
 }
 
 void expect_same_elements(int buffer, const void* expected, size_t count) {
+  if (CurrentCase::get().only_estimates()) return;
   const Result result(buffer, count, Extent::kPrefix);
   const Elements wanted(result.array.type, expected);
   std::map<std::string_view, size_t> unseen;
@@ -162,6 +164,7 @@ void expect_same_elements(int buffer, const void* expected, size_t count) {
 }
 
 void expect_same_bits(int buffer) {
+  if (CurrentCase::get().only_estimates()) return;
   CurrentCase& test = CurrentCase::get();
   const Result result(buffer, test.array(buffer).count, Extent::kWhole);
   const Elements first(result.array.type, test.first_result(result.array).data());
@@ -176,6 +179,7 @@ void expect_same_bits(int buffer) {
 }
 
 void expect_near(int buffer, const std::vector<double>& expected, Tolerance tolerance) {
+  if (CurrentCase::get().only_estimates()) return;
   Result(buffer, expected.size(), Extent::kWhole)
       .require_within([&](size_t i) { return expected[i]; },
                       [&](size_t i) {
@@ -185,12 +189,14 @@ void expect_near(int buffer, const std::vector<double>& expected, Tolerance tole
 
 void expect_within(int buffer, const std::vector<double>& expected,
                    const std::vector<double>& bounds) {
+  if (CurrentCase::get().only_estimates()) return;
   Result(buffer, expected.size(), Extent::kWhole)
       .require_within([&](size_t i) { return expected[i]; },
                       [&](size_t i) { return bounds.at(i); });
 }
 
 void expect_sums(int buffer, const std::vector<Sum>& expected, double slack) {
+  if (CurrentCase::get().only_estimates()) return;
   const Result result(buffer, expected.size(), Extent::kWhole);
   const Precision precision = precision_of(result.array.type);
   const bool exact = result.array.type.number != Number::kReal;
@@ -204,6 +210,7 @@ void expect_sums(int buffer, const std::vector<Sum>& expected, double slack) {
 }
 
 double worst_ulps(int buffer, const std::vector<double>& expected) {
+  if (CurrentCase::get().only_estimates()) return 0;
   const Result result(buffer, expected.size(), Extent::kWhole);
   const Precision precision = precision_of(result.array.type);
   double worst = 0;

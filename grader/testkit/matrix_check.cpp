@@ -33,6 +33,7 @@ void expect_sample(int buffer, const std::vector<double>& a, const std::vector<d
 
 void expect_matrix_product(int buffer, const std::vector<double>& a, const std::vector<double>& b,
                            int m, int n, int k, size_t input_bytes) {
+  if (CurrentCase::get().only_estimates()) return;
   const Array& c = CurrentCase::get().array(buffer);
   const double terms = 1.0 * m * n * k;
   if (terms <= kMostTermsInFull) {

@@ -102,6 +102,7 @@ CompilerOutput run_once(const CompilerJob& job) {
   for (const fs::directory_entry& file : fs::directory_iterator(folder / kOutputFolder)) {
     if (file.path().extension() == ".ptx")
       output.ptx = without_folder(read_file(file), folder.path());
+    if (file.path().extension() == ".cubin") output.cubin = read_file(file);
   }
   if (fs::exists(folder / kOutputBinary)) output.binary = read_file(folder / kOutputBinary);
   return output;
@@ -121,9 +122,12 @@ CompilerOutput run_until_sure(const CompilerJob& job) {
   return run_once(job);
 }
 
+constexpr std::string_view kEntryLayout = "2";
+
 // The binary comes first, so that the cache's file is itself that program or library.
 std::string packed(const CompilerOutput& output) {
-  return output.binary + serialize(output.status, output.log, output.ptx, output.binary.size());
+  return output.binary +
+         serialize(output.status, output.log, output.ptx, output.cubin, output.binary.size());
 }
 
 CompilerOutput unpacked(std::string_view entry) {
@@ -131,7 +135,7 @@ CompilerOutput unpacked(std::string_view entry) {
   size_t binary_bytes = 0;
   deserialize(entry.substr(entry.size() - sizeof binary_bytes), binary_bytes);
   output.binary = entry.substr(0, binary_bytes);
-  deserialize(entry.substr(binary_bytes), output.status, output.log, output.ptx);
+  deserialize(entry.substr(binary_bytes), output.status, output.log, output.ptx, output.cubin);
   return output;
 }
 
@@ -139,7 +143,7 @@ CompilerOutput unpacked(std::string_view entry) {
 
 CompilerOutput run_compiler(const CompilerJob& job) {
   if (!job.outside.empty()) return run_until_sure(job);
-  const CacheEntry entry(content_hash({grader_version(), cuda_toolkit().identity,
+  const CacheEntry entry(content_hash({grader_version(), kEntryLayout, cuda_toolkit().identity,
                                        missing_confinement(), serialize(job.command, job.files)}),
                          job.binary_name.empty() ? "output" : job.binary_name);
   const std::optional<std::string> kept = entry.read();

@@ -23,7 +23,7 @@ constexpr ProcessLimits kCompilerLimits = {.wall_seconds = 3600,
                                            .output_bytes = 4 << 20,
                                            .file_bytes = 256 << 20};
 
-// A command leaves its PTX anywhere in this folder, and its binary under this name.
+// A command leaves its PTX and its cubin anywhere in this folder, and its binary under this name.
 constexpr const char* kOutputFolder = ".grader-build";
 constexpr const char* kOutputBinary = ".grader-build/output";
 
@@ -40,7 +40,7 @@ struct CompilerJob {
 // Free of the scratch folder's name, so that equal jobs give equal text.
 struct CompilerOutput {
   BuildStatus status = BuildStatus::kCompiled;
-  std::string log, ptx, binary;
+  std::string log, ptx, binary, cubin;
   fs::path binary_path;
 
   [[nodiscard]] bool ok() const { return status == BuildStatus::kCompiled; }

@@ -51,7 +51,7 @@ ObjectFile compile_unit(const SourceTree& tree, const std::string& unit, const S
   return {output.status,
           readable_log(without_maths_wrappers(output.log)),
           output.binary,
-          {output.ptx, parse_ptxas_log(output.log)}};
+          {output.ptx, parse_ptxas_log(output.log), includes(options, "-G") ? "" : output.cubin}};
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ struct ObjectFile {
   BuildStatus status = BuildStatus::kCompiled;
   std::string diagnostics;
   std::string code;
-  ProgramModule module;  // Empty unless the file is CUDA.
+  DeviceCode module;  // Empty unless the file is CUDA.
 };
 
 // Of this machine's first GPU, such as "sm_86".

@@ -21,17 +21,12 @@ struct ProgramSources {
   bool linked_device_code = false;  // As nvcc's -rdc. Turned on when the sources need it.
 };
 
-struct ProgramModule {
-  std::string ptx;
-  std::map<std::string, KernelResources> resources;  // By entry.
-};
-
 struct Program {
   BuildStatus status = BuildStatus::kCompiled;
   std::string diagnostics;
   Runtime runtime = Runtime::kSimulated;
   std::filesystem::path executable, runtime_library;  // In the cache.
-  std::vector<ProgramModule> modules;          // In the order that the program registers them.
+  std::vector<DeviceCode> modules;             // In the order that the program registers them.
   std::map<std::string, std::string> sources;  // The text of each of the user's files, by name.
 };
 

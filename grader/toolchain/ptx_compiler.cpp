@@ -60,7 +60,7 @@ class Compilation {
     return {output.status,
             readable_log(replace_all(without_maths_wrappers(output.log), disk_name_,
                                      printable(source_.file_name))),
-            with_own_name(output.ptx)};
+            {with_own_name(output.ptx)}};
   }
 
  private:
@@ -142,11 +142,12 @@ CompiledPtx compile_to_ptx(const KernelSource& source, Build build) {
   if (compiled.status != BuildStatus::kCompiled) return compiled;
   // Bad inline PTX, an undefined function and too much shared memory show only in the assembler.
   if (build == Build::kOptimised || mentions(source.text, "asm")) {
-    const CompilerOutput assembly = assemble(compiled.ptx);
+    const CompilerOutput assembly = assemble(compiled.code.ptx);
     if (!assembly.ok()) return {assembly.status, compiled.diagnostics + printable(assembly.log)};
-    compiled.resources = parse_ptxas_log(assembly.log);
+    compiled.code.resources = parse_ptxas_log(assembly.log);
+    if (build == Build::kOptimised) compiled.code.cubin = assembly.cubin;
   }
-  compiled.kernels = find_kernels(compiled.ptx, source.kernels);
+  compiled.kernels = find_kernels(compiled.code.ptx, source.kernels);
   return compiled;
 }
 

@@ -29,9 +29,8 @@ struct CompiledKernel {
 struct CompiledPtx {
   BuildStatus status = BuildStatus::kCompiled;
   std::string diagnostics;  // Against the student's own lines; warnings too.
-  std::string ptx;
+  DeviceCode code;
   std::vector<CompiledKernel> kernels;  // One for each name, then any further overloads.
-  std::map<std::string, KernelResources> resources;  // By entry, for the optimised build.
 };
 
 // Safe to call from many threads. Throws Error for a fault that is not the file's.

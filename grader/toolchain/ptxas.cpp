@@ -61,6 +61,12 @@ std::string errors_against_source(const std::string& log, const std::string& ptx
   return errors.empty() ? log : errors;
 }
 
+// The table of PTX lines is all that is wanted, and CUDA 12.0 crashes on some tables of source
+// lines.
+std::string without_source_lines(const std::string& ptx) {
+  return replace_all(ptx, "\n\t.loc\t", "\n//");
+}
+
 }  // namespace
 
 std::map<std::string, KernelResources> parse_ptxas_log(const std::string& log) {
@@ -88,10 +94,11 @@ std::map<std::string, KernelResources> parse_ptxas_log(const std::string& log) {
 }
 
 CompilerOutput assemble(const std::string& ptx) {
-  // Only the log is wanted, and CUDA 12.0 crashes while it writes some files' line tables.
-  CompilerOutput output = run_compiler({{cuda_toolkit().ptxas, "-v", "--suppress-debug-info",
-                                         "-arch", kArchitecture, kPtxFile, "-o", "kernels.cubin"},
-                                        {{kPtxFile, ptx}}});
+  const bool debug = mentions(ptx, ", debug\n");
+  CompilerOutput output = run_compiler(
+      {{cuda_toolkit().ptxas, "-v", debug ? "--suppress-debug-info" : "-lineinfo", "-arch",
+        kArchitecture, kPtxFile, "-o", fmt::format("{}/kernels.cubin", kOutputFolder)},
+       {{kPtxFile, debug ? ptx : without_source_lines(ptx)}}});
   if (output.status == BuildStatus::kCompileError)
     output.log = errors_against_source(output.log, ptx);
   return output;

@@ -12,7 +12,8 @@ namespace grader {
 // The resources of each entry named in the output of `ptxas -v`.
 std::map<std::string, KernelResources> parse_ptxas_log(const std::string& log);
 
-// In the log, an error names the source line that its PTX line came from.
+// In the log, an error names the source line that its PTX line came from. The cubin of an optimised
+// build gives each instruction's line of PTX.
 CompilerOutput assemble(const std::string& ptx);
 
 }  // namespace grader

@@ -29,9 +29,9 @@ void check_finds_copy(const std::string& text) {
   const CompiledPtx compiled = compile(text);
   INFO(text, compiled.diagnostics);
   REQUIRE(compiled.status == BuildStatus::kCompiled);
-  CHECK(mentions(compiled.ptx, ".entry " + compiled.kernels[0].entry + "("));
+  CHECK(mentions(compiled.code.ptx, ".entry " + compiled.kernels[0].entry + "("));
   CHECK(join(compiled.kernels[0].parameters, ", ") == join(kCopyParameters, ", "));
-  CHECK(mentions(compiled.ptx, " \"copy.cu\""));
+  CHECK(mentions(compiled.code.ptx, " \"copy.cu\""));
 }
 
 TEST_CASE("a kernel is found however it is declared") {
@@ -88,8 +88,8 @@ TEST_CASE("overloads are all listed") {
 
 TEST_CASE("the code as written keeps what the optimiser drops") {
   const std::string text = "__global__ void copy(int* p) { int unused = *p / 3; }";
-  CHECK(mentions(compile(text, {"copy"}, Build::kAsWritten).ptx, "div.s32"));
-  CHECK_FALSE(mentions(compile(text).ptx, "div.s32"));
+  CHECK(mentions(compile(text, {"copy"}, Build::kAsWritten).code.ptx, "div.s32"));
+  CHECK_FALSE(mentions(compile(text).code.ptx, "div.s32"));
 }
 
 TEST_CASE("errors point at the student's own lines") {
@@ -140,7 +140,7 @@ TEST_CASE("an oversized file is refused") {
 TEST_CASE("ptxas gives the resources of an entry") {
   const CompiledPtx compiled =
       compile("__global__ void copy(int* p) { __shared__ int s[64]; s[*p] = 1; *p = s[p[1]]; }");
-  const KernelResources& resources = compiled.resources.at(compiled.kernels[0].entry);
+  const KernelResources& resources = compiled.code.resources.at(compiled.kernels[0].entry);
   CHECK(resources.registers > 0);
   CHECK(resources.static_shared_bytes == 256);
   CHECK_FALSE(assemble("nonsense").ok());
@@ -149,7 +149,7 @@ TEST_CASE("ptxas gives the resources of an entry") {
 TEST_CASE("a file compiles the same however it was saved") {
   const std::string saved = replace_all(replace_all(kCopy, "\n", "\r\n"), " ", "\u00A0");
   for (const char* charset : {"UTF-16LE", "windows-1252"}) {
-    CHECK(compile(clean_source(from_utf8(saved, {charset}))).ptx == compile(kCopy).ptx);
+    CHECK(compile(clean_source(from_utf8(saved, {charset}))).code.ptx == compile(kCopy).code.ptx);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "gpu/turn.h"
+#include "grading/speed.h"
 #include "host/run_program.h"
 #include "support/error.h"
 #include "support/installation.h"
@@ -31,7 +32,13 @@ void try_in_exercise(const TuningSubject& subject, Candidate& candidate) {
   if (!keep(result, candidate)) return;
   candidate.score = result.score;
   candidate.counts = total_counts(result.launches);
-  if (!subject.on_gpu) return;
+  if (!subject.on_gpu) {
+    const CaseKind kind = result.benchmark_cases.empty() ? CaseKind::kScored : CaseKind::kBenchmark;
+    candidate.estimate = estimate_speed(*subject.exercise, submission, subject.options, kind)
+                             .value_or(Speed{})
+                             .estimate;
+    return;
+  }
 
   const GpuCheck check =
       check_on_gpu(*subject.exercise, submission, GpuWork::kTimes, subject.options);
@@ -69,8 +76,9 @@ bool keep(const ProcessResult& process, Candidate& candidate) {
 }
 
 void simulate(const Program& program, const ProcessSpec& spec, const Confinement& confinement,
-              Profile profile, Candidate& candidate) {
-  SimulatedDevice device({.profile = profile});
+              const CheckOptions& options, Candidate& candidate) {
+  SimulatedDevice device({.profile = options.profile.value_or(Profile::kModern)},
+                         estimate::load_card(options.card));
   host::ParsedProgram code{program};
   const ProgramReport report = host::run_simulated(code, spec, confinement, device, {});
   const Status status = status_from(report.findings);
@@ -78,6 +86,7 @@ void simulate(const Program& program, const ProcessSpec& spec, const Confinement
   if (!keep(report.process, candidate)) return;
   if (report.launches.empty()) candidate.dropped = "the program launched no kernel";
   candidate.counts = total_counts(report.launches);
+  candidate.estimate = total_estimate(report.launches);
 }
 
 void time_on_gpu(const Program& program, ProcessSpec spec, const Confinement& confinement,
@@ -118,8 +127,7 @@ void try_program(const TuningSubject& subject, Candidate& candidate) {
   if (subject.on_gpu) {
     time_on_gpu(program, spec, confinement, candidate);
   } else {
-    simulate(program, spec, confinement, subject.options.profile.value_or(Profile::kModern),
-             candidate);
+    simulate(program, spec, confinement, subject.options, candidate);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -119,12 +120,6 @@ uint64_t shared_wavefronts(const Counts& counts) {
   return counts.shared_load.cost + counts.shared_store.cost + counts.shared_atomic.cost;
 }
 
-uint64_t estimated_cost(const Counts& counts) {
-  constexpr uint64_t kSectorBytes = 32;
-  return counts.instructions / 4 + shared_wavefronts(counts) + global_sectors(counts) +
-         counts.local.bytes / kSectorBytes;
-}
-
 void drop_odd_outputs(std::vector<Candidate>& candidates) {
   std::map<std::string_view, int> votes;
   int most = 0;
@@ -143,9 +138,10 @@ void drop_odd_outputs(std::vector<Candidate>& candidates) {
 void rank(std::vector<Candidate>& candidates) {
   const auto key = [](const Candidate& candidate) {
     if (!candidate.dropped.empty()) return std::tuple(true, 0.0, 0, uint64_t{0});
-    return std::tuple(false, candidate.timing ? candidate.timing->seconds : 0,
+    const double estimated = candidate.estimate ? candidate.estimate->microseconds / 1e6 : HUGE_VAL;
+    return std::tuple(false, candidate.timing ? candidate.timing->seconds : estimated,
                       -candidate.score.value_or(0),
-                      candidate.counts ? estimated_cost(*candidate.counts) : 0);
+                      candidate.counts ? candidate.counts->instructions : 0);
   };
   std::ranges::stable_sort(candidates, [&](const Candidate& left, const Candidate& right) {
     return key(left) < key(right);

@@ -7,6 +7,7 @@
 
 #include "gpu/timing.h"
 #include "report/counts.h"
+#include "report/estimate.h"
 
 namespace grader {
 
@@ -33,20 +34,18 @@ struct Candidate {
   bool graders_fault = false;
   std::optional<int> score;  // In an exercise.
   std::optional<Counts> counts;
+  std::optional<Estimate> estimate;
   std::optional<gpu::Timing> timing;
   std::string output;  // Of a program.
 };
 
 uint64_t global_sectors(const Counts& counts);
 uint64_t shared_wavefronts(const Counts& counts);
-// Roughly the cycles that one multiprocessor's three busiest units would need, added up: it issues
-// four instructions in a cycle, and serves about one wavefront and one sector.
-uint64_t estimated_cost(const Counts& counts);
 
 // Drops the programs that print something other than most do.
 void drop_odd_outputs(std::vector<Candidate>& candidates);
 
-// Best first and dropped last: by time where there is one, else by score and then by cost.
+// Best first and dropped last: by the time, measured or else estimated, and then by score.
 void rank(std::vector<Candidate>& candidates);
 
 }  // namespace grader

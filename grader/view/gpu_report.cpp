@@ -17,10 +17,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 // A timing is good to three digits at best, and more would only make files differ.
-double rounded(double value, int digits) {
-  return std::stod(fmt::format("{:.{}g}", value, digits));
-}
-
 std::string three_digits(double value) {
   const double shown = rounded(value, 3);
   return shown >= 100 ? with_commas(std::llround(shown)) : fmt::format("{:#.3g}", shown);
@@ -50,6 +46,10 @@ std::string benchmark_text(const Benchmark& benchmark) {
 }
 
 }  // namespace
+
+double rounded(double value, int digits) {
+  return std::stod(fmt::format("{:.{}g}", value, digits));
+}
 
 std::string duration_text(double seconds) {
   if (seconds >= 0.9995) return three_digits(seconds) + " s";

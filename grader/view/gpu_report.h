@@ -8,6 +8,7 @@
 
 namespace grader {
 
+double rounded(double value, int digits);           // Significant ones.
 std::string duration_text(double seconds);          // "2.87 ms"
 std::string rate_text(const Benchmark& benchmark);  // "47,900 GFLOP/s", "2,790 GB/s" or nothing.
 std::string baseline_text(const Benchmark& benchmark);  // "93% of cuBLAS" or nothing.

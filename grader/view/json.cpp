@@ -5,6 +5,7 @@
 
 #include "report/names.h"
 #include "view/finding_text.h"
+#include "view/gpu_report.h"
 
 namespace grader {
 namespace {
@@ -56,9 +57,24 @@ void add_counts(Json& json, const Counts& counts, Idle idle) {
   json["flops"] = counts.flops;
 }
 
+// More digits would claim too much, and differ between machines.
+double estimated(double value) { return rounded(value, 4); }
+
+void add_speed(Json& json, const Speed& speed) {
+  if (!speed.estimate) {
+    json["no_estimate"] = speed.failure;
+    return;
+  }
+  json["estimate"] = json_of(*speed.estimate);
+  json["estimate"]["case"] = speed.case_name;
+  json["estimate"]["reference_microseconds"] =
+      speed.reference_microseconds ? Json(estimated(*speed.reference_microseconds)) : Json();
+}
+
 Json json_of(const LineReport& line) {
   Json json = {{"file", line.where.file}, {"line", line.where.line}};
   add_counts(json, line.counts, Idle::kLeaveOut);
+  if (line.is_predicated) json["branches"]["predicated"] = true;
   return json;
 }
 
@@ -98,6 +114,27 @@ std::string dump(const Json& json) {
 
 }  // namespace
 
+Json json_of(const Estimate& estimate) {
+  Json json = {{"card", estimate.card},
+               {"microseconds", estimated(estimate.microseconds)},
+               {"limit", name_of(estimate.limit())},
+               {"bounds", Json::object()}};
+  for (size_t limiter = 0; limiter < kLimiters; ++limiter) {
+    if (estimate.bounds[limiter] > 0)
+      json["bounds"][std::string(name_of(static_cast<Limiter>(limiter)))] =
+          estimated(estimate.bounds[limiter]);
+  }
+  json["l1_hit_rate"] = estimated(estimate.l1.rate());
+  json["l2_hit_rate"] = estimated(estimate.l2.rate());
+  json["dram_bytes"] = number(std::round(estimate.dram_bytes));
+  json["flops"] = number(std::round(estimate.flops));
+  json["lines"] = Json::array();
+  for (const auto& [where, microseconds] : estimate.lines)
+    json["lines"].push_back(
+        {{"file", where.file}, {"line", where.line}, {"microseconds", estimated(microseconds)}});
+  return json;
+}
+
 Json json_of(const Finding& finding) {
   Json json = {{"kind", name_of(finding.kind)},
                {"severity", name_of(finding.severity)},
@@ -134,6 +171,7 @@ Json json_of(const LaunchReport& launch) {
                          {"limited_by", launch.occupancy->limited_by}};
   }
   if (!launch.interleaving.turns.empty()) json["interleaving"] = describe(launch.interleaving);
+  if (launch.estimate) json["estimate"] = json_of(*launch.estimate);
   json["lines"] = array_of(launch.lines);
   return json;
 }
@@ -153,6 +191,7 @@ Json json_of(const ExerciseResult& result) {
         {"value", number(guard.value)}, {"at_most", number(guard.target)}, {"met", guard.met}};
   if (!result.drill.empty()) json["drill"] = result.drill;
   if (const auto notices = result.notices(); !notices.empty()) json["notices"] = array_of(notices);
+  if (result.speed) add_speed(json, *result.speed);
   json["cases"] = array_of(result.cases);
   json["findings"] = array_of(result.findings);
   json["launches"] = array_of(result.launches);

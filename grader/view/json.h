@@ -1,4 +1,5 @@
-// The JSON that scripts rely on. It holds no times or paths, so equal input gives equal bytes.
+// The JSON that scripts rely on. It holds no measured times or paths, so equal input gives equal
+// bytes.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -19,6 +20,7 @@ std::string result_json(const ExerciseResult& result);
 std::string student_json(const std::string& id, const std::vector<ExerciseResult>& results);
 
 // The pieces, for documents that hold more.
+nlohmann::ordered_json json_of(const Estimate& estimate);
 nlohmann::ordered_json json_of(const Finding& finding);
 nlohmann::ordered_json json_of(const LaunchReport& launch);
 nlohmann::ordered_json json_of(const ExerciseResult& result);

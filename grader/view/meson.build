@@ -2,6 +2,7 @@ view_deps = [grading_dep, pictures_dep]
 view_dep = declare_dependency(
   link_with: static_library(
     'view',
+    'estimate_text.cpp',
     'finding_sentences.cpp',
     'finding_text.cpp',
     'gpu_report.cpp',
@@ -9,6 +10,7 @@ view_dep = declare_dependency(
     'kernel_report.cpp',
     'sketch.cpp',
     'terminal.cpp',
+    'terminal_estimate.cpp',
     dependencies: [view_deps, json_dep, headers['usual']],
   ),
   dependencies: view_deps,

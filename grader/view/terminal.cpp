@@ -189,6 +189,7 @@ std::string TerminalView::result(const ExerciseResult& result) const {
   }
   text += '\n';
   if (result.status == Status::kPassed && result.score) text += marks_table(*this, result);
+  if (result.speed) text += speed(*result.speed);
   return text;
 }
 

@@ -7,6 +7,7 @@
 
 #include "course/course.h"
 #include "report/exercise_result.h"
+#include "report/timeline.h"
 #include "support/terminal.h"
 
 namespace grader {
@@ -23,6 +24,11 @@ struct TerminalView {
   // A row for each kernel, however often it was launched, and then the costliest lines.
   [[nodiscard]] std::string kernels(const std::vector<LaunchReport>& launches,
                                     Profile profile) const;
+  // What follows a mark; result() includes it once it is there.
+  [[nodiscard]] std::string speed(const Speed& speed) const;
+  // A row for each kernel, and the profile of the longest. Both are empty without estimates.
+  [[nodiscard]] std::string estimates(const std::vector<LaunchReport>& launches) const;
+  [[nodiscard]] std::string timeline(const ProgramTimeline& timeline) const;
 
   [[nodiscard]] std::string interleaving(const Interleaving& turns) const;
   // "file:line  headline", the line itself, and what happened there.

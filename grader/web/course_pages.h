@@ -15,4 +15,7 @@ Page playground_page();
 // The first `count` hints.
 Html hints_html(const Site& site, const Exercise& exercise, size_t count);
 
+// "Best: 100, about 330 µs"
+std::string best_text(const Progress& progress);
+
 }  // namespace grader::web

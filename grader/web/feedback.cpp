@@ -9,6 +9,7 @@
 #include "support/text.h"
 #include "view/kernel_report.h"
 #include "web/annotated_source.h"
+#include "web/estimate_html.h"
 
 namespace grader::web {
 namespace {
@@ -78,9 +79,10 @@ Html marks_table(const ExerciseResult& result) {
               html_around("<p>{}</p>", describe_drill(result.drill)));
 }
 
-Html counts_table(const std::vector<LaunchReport>& launches, Profile profile) {
+}  // namespace
+
+Html table_html(const std::vector<std::vector<std::string>>& table) {
   Html rows;
-  const std::vector<std::vector<std::string>> table = kernel_table(launches, profile);
   if (table.size() < 2) return {};
   for (const std::vector<std::string>& row : table) {
     rows += html("<tr>");
@@ -90,8 +92,6 @@ Html counts_table(const std::vector<LaunchReport>& launches, Profile profile) {
   return html(R"(<div class="scroll" tabindex="0"><table class="counts">{}</table></div>)", rows);
 }
 
-}  // namespace
-
 size_t RunOutcome::errors() const {
   return std::ranges::count(findings, Severity::kError, &Finding::severity);
 }
@@ -99,17 +99,21 @@ size_t RunOutcome::errors() const {
 Html feedback_html(const ExerciseResult& result, const FeedbackOptions& options) {
   std::string printed;
   for (const LaunchReport& launch : result.launches) printed += launch.printed;
-  return html(
-      R"(<div class="feedback">{}{}{}{}{}{}{}</div>)", verdict_on(result), marks_table(result),
-      html_around(R"(<pre class="message">{}</pre>)", trim(result.message)),
-      annotated_source(result, options), output_block("The compiler says", result.diagnostics),
-      output_block("Your code printed", printed), counts_table(result.launches, result.profile));
+  return html(R"(<div class="feedback">{}{}<div class="speed-place">{}</div>{}{}{}{}{}</div>)",
+              verdict_on(result), marks_table(result),
+              result.speed ? speed_html(*result.speed, options) : Html(),
+              html_around(R"(<pre class="message">{}</pre>)", trim(result.message)),
+              annotated_source(result, options),
+              output_block("The compiler says", result.diagnostics),
+              output_block("Your code printed", printed),
+              table_html(kernel_table(result.launches, result.profile)));
 }
 
 Html feedback_html(const RunOutcome& run, const FeedbackOptions& options) {
-  return html(R"(<div class="feedback">{}{}{}{}{}</div>)", verdict_on(run),
-              output_block("Output", run.output), counts_table(run.launches, run.profile),
-              annotated_source(run, options), output_block("The compiler says", run.diagnostics));
+  return html(R"(<div class="feedback">{}{}{}{}{}{}</div>)", verdict_on(run),
+              output_block("Output", run.output),
+              table_html(kernel_table(run.launches, run.profile)), annotated_source(run, options),
+              estimates_html(run, options), output_block("The compiler says", run.diagnostics));
 }
 
 }  // namespace grader::web

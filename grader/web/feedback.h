@@ -8,6 +8,7 @@
 
 #include "html/html.h"
 #include "report/exercise_result.h"
+#include "report/timeline.h"
 
 namespace grader::web {
 
@@ -28,11 +29,14 @@ struct RunOutcome {
   Profile profile = Profile::kModern;
   std::vector<LaunchReport> launches;
   std::vector<Finding> findings;
+  ProgramTimeline timeline;
 
   [[nodiscard]] size_t errors() const;
   [[nodiscard]] bool succeeded() const { return ending.empty() && errors() == 0; }
 };
 
+// The first row has the headings. Empty without another.
+Html table_html(const std::vector<std::vector<std::string>>& table);
 Html feedback_html(const ExerciseResult& result, const FeedbackOptions& options);
 Html feedback_html(const RunOutcome& run, const FeedbackOptions& options);
 

@@ -5,6 +5,7 @@ web_dep = declare_dependency(
     'web',
     'annotated_source.cpp',
     'course_pages.cpp',
+    'estimate_html.cpp',
     'exam_page.cpp',
     'feedback.cpp',
     'gallery.cpp',

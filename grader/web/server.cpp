@@ -166,7 +166,7 @@ int listen_on(httplib::Server& server, int port) {
 
 void serve(const Site& site, const ServeOptions& options) {
   httplib::Server server;
-  Workbench workbench(site, options.seed);
+  Workbench workbench(site, options.seed, options.card);
   const Gate gate(listen_on(server, options.port));
   server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
   server.set_payload_max_length(kLargestRequest);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "estimate/card.h"
 #include "web/site.h"
 
 namespace grader::web {
@@ -13,6 +14,7 @@ struct ServeOptions {
   int port = 0;  // 0 for any free one.
   uint64_t seed = 1;
   std::function<void(const std::string& address)> announce;  // The address has the token in it.
+  std::string card = estimate::kDefaultCard;
 };
 
 // Returns after an interrupt. Throws Error when it cannot listen.

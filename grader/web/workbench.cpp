@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "grading/check.h"
+#include "grading/speed.h"
 #include "report/names.h"
 #include "support/cache.h"
 #include "support/encoding.h"
@@ -13,6 +13,7 @@
 #include "support/process.h"
 #include "support/text.h"
 #include "web/course_pages.h"
+#include "web/estimate_html.h"
 #include "web/exam_page.h"
 #include "web/feedback.h"
 #include "web/lecture_code.h"
@@ -94,6 +95,7 @@ Fields Workbench::answer(const std::string& action, const Fields& request) {
   if (action == "reset") return reset(request);
   if (action == "hint") return hint(request);
   if (action == "check") return check(request);
+  if (action == "estimate") return estimate(request);
   if (action == "play") return play(request);
   if (action == "snippet") return snippet(request);
   if (action == "cancel") return cancel(request);
@@ -174,8 +176,34 @@ Fields Workbench::check(const Fields& request) {
   } else if (result.score) {
     feedback += keep_score(workspace_, exercise, *result.score);
   }
-  const std::optional<int> best = workspace_.progress()[exercise.name].best_score;
-  return {{"html", feedback.str()}, {"best", best ? fmt::format("Best: {}", *best) : ""}};
+  if (result.has_speed()) {
+    const std::lock_guard lock(jobs_mutex_);
+    passed_.insert(content_hash({exercise.name, submission.text}));
+  }
+  return {{"html", feedback.str()},
+          {"best", best_text(workspace_.progress()[exercise.name])},
+          {"follow", result.has_speed() ? "estimate" : ""}};
+}
+
+// Asked for after the mark, so that the mark does not wait for it.
+Fields Workbench::estimate(const Fields& request) {
+  const Exercise& exercise = exercise_of(request);
+  const Submission submission{exercise.file_name(), required(request, "text")};
+  if (const std::lock_guard lock(jobs_mutex_);
+      !passed_.contains(content_hash({exercise.name, submission.text})))
+    throw Error("only an answer that has passed its check is estimated");
+  Job job(*this, request);
+  std::optional<Speed> speed = estimate_speed(
+      exercise, submission,
+      {.seed = seed_, .card = card_, .parallel = true, .cancelled = &job.cancelled()});
+  if (job.cancelled() || !speed) return {};
+  const Html unsaved = save_progress([&] { workspace_.record_speed(exercise, *speed); });
+  const Html part = speed_html(*speed, {.sources = {{submission.file_name, submission.text}},
+                                        .lecture_address = [&](const LectureLink& see) {
+                                          return site_.lecture_address(see);
+                                        }});
+  return {{"html", html("{}{}", part, unsaved).str()},
+          {"best", best_text(workspace_.progress()[exercise.name])}};
 }
 
 // In a process of its own, which can be limited and killed at any moment.
@@ -183,7 +211,7 @@ Fields Workbench::play(const Fields& request) {
   const ScratchFolder folder;
   write_file(folder / "playground.cu", required(request, "text"));
   ProcessSpec spec{.arguments = {executable_path(), "draw", "playground.cu", "--bare", "--profile",
-                                 std::string(name_of(profile_in(request))),
+                                 std::string(name_of(profile_in(request))), "--card", card_,
                                  "--launch=" + required(request, "launch")},
                    .directory = folder.path(),
                    .limits = kPlaygroundLimits};

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 
 #include "web/site.h"
@@ -13,8 +14,8 @@ namespace grader::web {
 // Any number of threads may use one.
 class Workbench {
  public:
-  Workbench(const Site& site, uint64_t seed)
-      : site_(site), workspace_(*site.workspace()), seed_(seed) {}
+  Workbench(const Site& site, uint64_t seed, std::string card)
+      : site_(site), workspace_(*site.workspace()), seed_(seed), card_(std::move(card)) {}
 
   // Throws Error, with a message for the student.
   Fields answer(const std::string& action, const Fields& request);
@@ -29,6 +30,7 @@ class Workbench {
   Fields reset(const Fields& request);
   Fields hint(const Fields& request);
   Fields check(const Fields& request);
+  Fields estimate(const Fields& request);
   Fields play(const Fields& request);
   Fields snippet(const Fields& request);
   Fields cancel(const Fields& request);
@@ -36,6 +38,8 @@ class Workbench {
   const Site& site_;
   const Workspace& workspace_;
   uint64_t seed_;
+  std::string card_;
+  std::set<std::string> passed_;  // Hashes of the answers whose time may be kept.
   std::mutex files_mutex_, jobs_mutex_;
   // Whether each is cancelled, by the name that its page gave it.
   std::map<std::string, std::atomic<bool>*> jobs_;

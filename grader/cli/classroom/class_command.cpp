@@ -90,6 +90,7 @@ int grade_and_publish(const Arguments& arguments, const fs::path& path, const Co
   const fs::path out = arguments.value("--out", "results");
   ClassOptions options = {.out = out, .jobs = arguments.jobs};
   options.roster = roster ? &*roster : gradebook ? &gradebook->roster() : nullptr;
+  if (arguments.has("--card")) options.card = arguments.card;
   if (arguments.has("--profile")) options.profile = profile_named(arguments.profile);
   for (const std::string& folder : arguments.values("--merge")) options.merged.emplace_back(folder);
   if (arguments.has("--shard")) {

@@ -4,12 +4,14 @@
 #include <set>
 
 #include "cli/learn/desk.h"
+#include "grading/speed.h"
 #include "report/names.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/terminal.h"
 #include "support/text.h"
 #include "tuning/counters.h"
+#include "view/estimate_text.h"
 #include "view/gpu_report.h"
 #include "view/json.h"
 #include "web/feedback.h"
@@ -81,7 +83,7 @@ int check(const Arguments& arguments) {
   const Submission submission = read_submission(file);
   if (!arguments.has("FILE")) announce(desk, exercise, file);
 
-  const ExerciseResult result = check_submission(exercise, submission, desk.options);
+  ExerciseResult result = check_submission(exercise, submission, desk.options);
   const TerminalView view = desk.view(submission);
   if (arguments.has("--counts") && !result.launches.empty()) {
     fmt::print("{}\n", view.kernels(result.launches, result.profile));
@@ -92,6 +94,14 @@ int check(const Arguments& arguments) {
                name_of(result.profile), name_of(exercise.profile));
   }
   if (!desk.options.open_cases_only) warn(desk.record(exercise, file, result));
+  std::fflush(stdout);
+  if (!arguments.has("--no-estimate")) add_speed(result, exercise, submission, desk.options);
+  if (result.speed) {
+    const std::string unsaved =
+        desk.options.open_cases_only ? "" : desk.record_speed(exercise, file, *result.speed);
+    fmt::print("{}", view.speed(*result.speed));
+    warn(unsaved);
+  }
   if (!arguments.json.empty()) write_file(arguments.json, result_json(result));
   if (arguments.has("--html")) {
     const web::FeedbackOptions options{.sources = view.sources, .list_source = true};
@@ -117,14 +127,16 @@ std::string reason(const ExerciseResult& result) {
   return result.message.substr(0, result.message.find('\n'));
 }
 
-ExerciseResult check_own(const Desk& desk, const Exercise& exercise, std::string& source,
-                         std::string& warning) {
+ExerciseResult check_own(const Desk& desk, const Exercise& exercise, bool estimates,
+                         std::string& source, std::string& warning) {
   try {
     const fs::path file = desk.workspace.file_to_grade(exercise);
     const Submission submission = read_submission(file);
     source = submission.text;
     ExerciseResult result = check_submission(exercise, submission, desk.options);
     warning = desk.record(exercise, file, result, Desk::Keep::kOnlyBest);
+    if (estimates) add_speed(result, exercise, submission, desk.options);
+    if (result.speed) warning += desk.record_speed(exercise, file, *result.speed);
     return result;
   } catch (const Error& error) {
     return {.exercise = exercise.name,
@@ -144,7 +156,7 @@ int check_all(const Arguments& arguments) {
   std::vector<std::string> on_gpu(exercises.size());
   std::vector<std::string> warnings(exercises.size());
   parallel_with_progress("Grading", exercises.size(), arguments.jobs, [&](size_t i) {
-    results[i] = check_own(desk, *exercises[i], sources[i], warnings[i]);
+    results[i] = check_own(desk, *exercises[i], arguments.has("--card"), sources[i], warnings[i]);
     if (arguments.gpu && results[i].status == Status::kPassed) {
       const Submission answer = read_submission(desk.workspace.file_to_grade(*exercises[i]));
       on_gpu[i] = "GPU: " + gpu_summary(check_on_gpu(*exercises[i], answer, GpuWork::kBenchmarks,
@@ -156,12 +168,16 @@ int check_all(const Arguments& arguments) {
   for (const ExerciseResult& result : results) {
     rows.push_back({printable(result.exercise), desk.view().verdict(result.status, result.score),
                     printable(reason(result))});
+    if (arguments.has("--card"))
+      rows.back().push_back(result.speed && result.speed->estimate
+                                ? printable(estimate_headline(*result.speed->estimate))
+                                : "");
     if (arguments.gpu) rows.back().push_back(on_gpu[rows.size() - 1]);
     marks += result.score.value_or(0);
     complete += result.full_marks() ? 1 : 0;
     not_graded += result.score ? 0 : 1;
   }
-  fmt::print("{}\n{} of {} marks; full marks in {} of {}{}\n", format_table(rows, "llll"),
+  fmt::print("{}\n{} of {} marks; full marks in {} of {}{}\n", format_table(rows, "lllll"),
              with_commas(marks), with_commas(results.size() * kFullMarks), complete,
              counted(results.size(), "exercise"),
              not_graded > 0 ? fmt::format("; {} not graded", not_graded) : "");
@@ -182,6 +198,7 @@ const Registration kCheck(
      .flags = {{"--counts", "", "Also show every kernel's counts, scored or not"},
                {"--counters", "", "As --gpu, with Nsight Compute's counters beside ours"},
                {"--html", "FILE", "Also write the feedback, with pictures, as one page"},
+               {"--no-estimate", "", "End with the mark, and do not estimate the time"},
                {"--open", "", "Run only the open cases, as a handout would"}},
      .run = check});
 

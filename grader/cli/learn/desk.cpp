@@ -9,6 +9,7 @@
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/text.h"
+#include "view/estimate_text.h"
 
 namespace grader {
 namespace {
@@ -34,6 +35,7 @@ std::string try_to_save(std::string_view what, const std::function<void()>& save
 Desk::Desk(const Arguments& arguments)
     : course(load_course(find_course(arguments.course))), workspace(course, arguments.work) {
   options.seed = arguments.seed.value_or(options.seed);
+  options.card = arguments.card;
   if (arguments.has("--profile")) options.profile = profile_named(arguments.profile);
 }
 
@@ -70,6 +72,11 @@ std::string Desk::record(const Exercise& exercise, const fs::path& file,
   });
 }
 
+std::string Desk::record_speed(const Exercise& exercise, const fs::path& file, Speed& speed) const {
+  if (lies_under(file, course.root / "solutions")) return "";
+  return try_to_save("time", [&] { workspace.record_speed(exercise, speed); });
+}
+
 fs::path Desk::open(const Exercise& exercise) const {
   fs::path file = workspace.open(exercise);
   warn(try_to_save("progress", [&] { workspace.record_opened(exercise); }));
@@ -97,7 +104,8 @@ std::string Desk::next_hint(const Exercise& exercise) const {
 std::string Desk::listing(const std::vector<const Exercise*>& exercises) const {
   std::map<std::string, Progress> progress = workspace.progress();
   std::vector<std::vector<std::string>> rows = {{colours.bold("lecture"), colours.bold("exercise"),
-                                                 colours.bold("best"), colours.bold("title")}};
+                                                 colours.bold("best"), colours.bold("time"),
+                                                 colours.bold("title")}};
   const int width = view().width;
   for (const Exercise* each : exercises) {
     std::string best = colours.dim("-");
@@ -106,11 +114,17 @@ std::string Desk::listing(const std::vector<const Exercise*>& exercises) const {
     }
     const std::string lecture =
         width < kWidestText ? std::to_string(each->lecture) : each->lecture_stem;
-    rows.push_back({printable(lecture), printable(each->name), best, printable(each->title)});
+    rows.push_back({printable(lecture), printable(each->name), best,
+                    best_times_text(progress[each->name].best_microseconds),
+                    printable(each->title)});
   }
   if (width < kNarrowestWithTitles) {
     for (std::vector<std::string>& row : rows) row.pop_back();
   }
+  const bool has_times = std::ranges::any_of(
+      progress, [](const auto& it) { return !it.second.best_microseconds.empty(); });
+  if (has_times) return format_table(rows, "llrrl");
+  for (std::vector<std::string>& row : rows) row.erase(row.begin() + 3);
   return format_table(rows, "llrl");
 }
 

@@ -23,6 +23,9 @@ struct Desk {
   // returns what to warn of once the mark has been shown.
   [[nodiscard]] std::string record(const Exercise& exercise, const fs::path& file,
                                    const ExerciseResult& result, Keep keep = Keep::kAny) const;
+  // The same for a time.
+  [[nodiscard]] std::string record_speed(const Exercise& exercise, const fs::path& file,
+                                         Speed& speed) const;
   // Makes it the current exercise, and returns the learner's file.
   [[nodiscard]] fs::path open(const Exercise& exercise) const;
   // Shows the hints seen so far and one more.

@@ -7,8 +7,10 @@
 
 #include <csignal>
 #include <future>
+#include <thread>
 
 #include "cli/learn/desk.h"
+#include "grading/speed.h"
 #include "support/error.h"
 
 namespace grader {
@@ -70,9 +72,10 @@ class Watch {
     while (interrupted == 0) {
       check_if_saved();
       show_if_checked();
+      show_if_estimated();
       // Keys from a script wait their turn, so that its output does not depend on timing.
-      if (pending_.valid() && !keyboard.is_terminal()) {
-        pending_.wait_for(std::chrono::milliseconds(kPollMilliseconds));
+      if ((pending_.valid() || estimate_.valid()) && !keyboard.is_terminal()) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(kPollMilliseconds));
       } else if (!obey(keyboard.key())) {
         return;
       }
@@ -94,6 +97,7 @@ class Watch {
   void abandon_check() {
     cancelled_ = true;
     pending_ = {};
+    estimate_ = {};
     cancelled_ = false;
   }
 
@@ -108,16 +112,33 @@ class Watch {
     if (submission_) fmt::print("{}\n", desk_.colours.dim("Checking..."));
     abandon_check();
     submission_ = now;
+    pending_ =
+        std::async(std::launch::async, check_submission, std::cref(*exercise_), now, options());
+  }
+
+  [[nodiscard]] CheckOptions options() const {
     CheckOptions options = desk_.options;
     options.cancelled = &cancelled_;
-    pending_ =
-        std::async(std::launch::async, check_submission, std::cref(*exercise_), now, options);
+    return options;
+  }
+
+  template <class T>
+  static bool is_ready(const std::future<T>& work) {
+    return work.valid() && work.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  }
+
+  void show_if_estimated() {
+    if (!submission_ || !is_ready(estimate_)) return;
+    std::optional<Speed> speed = estimate_.get();
+    if (!speed || interrupted != 0) return;
+    const std::string unsaved = desk_.record_speed(*exercise_, file_, *speed);
+    fmt::print("{}", desk_.view(*submission_).speed(*speed));
+    warn(unsaved);
+    prompt();
   }
 
   void show_if_checked() {
-    if (!submission_ || !pending_.valid() ||
-        pending_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-      return;
+    if (!submission_ || !is_ready(pending_)) return;
     const ExerciseResult result = pending_.get();
     if (interrupted != 0) return;
     if (!is_first_check_) clear_screen();
@@ -126,6 +147,9 @@ class Watch {
     warn(desk_.record(*exercise_, file_, result));
     if (result.full_marks())
       fmt::print("\n{}\n", desk_.colours.green("Full marks. Press n for the next exercise."));
+    if (result.has_speed())
+      estimate_ = std::async(std::launch::async, estimate_speed, std::cref(*exercise_),
+                             *submission_, options(), CaseKind::kBenchmark);
     prompt();
   }
 
@@ -173,6 +197,7 @@ class Watch {
   bool is_first_check_ = true;
   std::atomic<bool> cancelled_ = false;
   std::future<ExerciseResult> pending_;
+  std::future<std::optional<Speed>> estimate_;
 };
 
 int watch(const Arguments& arguments) {

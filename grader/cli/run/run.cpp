@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/text.h"
 #include "toolchain/toolkit.h"
+#include "view/estimate_text.h"
 #include "view/json.h"
 #include "view/terminal.h"
 #include "web/feedback.h"
@@ -75,9 +76,12 @@ ProgramReport simulate(const Program& program, const Arguments& arguments, Profi
       .profile = profile, .trace = arguments.has("--html"), .schedule = schedule_of(arguments)};
   simulation.instruction_limit = arguments.integer(
       "--instruction-limit", static_cast<int64_t>(simulation.instruction_limit), 1);
-  SimulatedDevice device(simulation);
+  SimulatedDevice device(simulation, estimate::load_card(arguments.card));
 
-  host::ServerOptions options{.profile = profile, .merge_lines = true};
+  host::ServerOptions options{
+      .profile = profile,
+      .merge_lines = true,
+      .clock = arguments.has("--real-clock") ? host::Clock::kReal : host::Clock::kCard};
   const auto default_mebibytes = static_cast<int64_t>(options.limits.memory_bytes >> 20);
   options.limits.memory_bytes = arguments.integer("--device-memory", default_mebibytes, 1, 1 << 18)
                                 << 20;
@@ -102,8 +106,16 @@ std::string host_summary(const HostCounts& counts) {
 
 std::string notes(const ProgramReport& report) {
   std::string text;
-  if (report.read_event_times) {
-    text += "note: event times are a rough estimate from the counts, not GPU times; use --gpu.\n";
+  const auto lacks_estimate = [](const LaunchReport& it) {
+    return it.end == LaunchEnd::kCompleted && !it.estimate;
+  };
+  if (report.read_event_times && std::ranges::any_of(report.launches, lacks_estimate)) {
+    text +=
+        "note: only optimised kernels under the modern profile are estimated, so the program's "
+        "times leave these out.\n";
+  } else if (report.read_event_times) {
+    text += fmt::format("note: the program's times are estimates for {}; --gpu measures them.\n",
+                        card_text(report.timeline.card));
   }
   if (report.counts.library_calls > 0) {
     text += "note: cuBLAS calls are computed directly, and are not in the counts.\n";
@@ -170,7 +182,8 @@ void write_reports(const Arguments& arguments, const Program& program, const Pro
   web::RunOutcome outcome{.diagnostics = program.diagnostics,
                           .profile = profile,
                           .launches = report.launches,
-                          .findings = report.findings};
+                          .findings = report.findings,
+                          .timeline = report.timeline};
   if (program.status != BuildStatus::kCompiled) outcome.ending = web::kDoesNotCompile;
   if (!report.process.ok()) {
     outcome.ending = "The program " + describe_ending(report.process, process_of(arguments).limits);
@@ -195,7 +208,8 @@ int run_program_command(const Arguments& arguments) {
   if (!arguments.has("--quiet")) {
     text += telling_interleaving(report, view);
     if (!report.launches.empty()) text += view.kernels(report.launches, profile) + "\n";
-    text += host_summary(report.counts);
+    text += view.estimates(report.launches) + host_summary(report.counts) +
+            view.timeline(report.timeline);
     if (report.findings.empty()) {
       text += arguments.has("--as-written")
                   ? "No findings.\n"
@@ -222,6 +236,8 @@ const Registration kRun(
                {"--schedule", "NAME",
                 fmt::format("Run warps in another legal order: {}", kSchedules)},
                {"--html", "FILE", "Also write the report, with pictures, as one page"},
+               {"--real-clock", "",
+                "Let the program's clocks show the simulator's time, not the estimate"},
                {"--quiet", "", "Report findings only"},
                {"--allow", "PATH", "Let the program read and write here too"},
                {"--device-memory", "MIB", "The simulated device's memory (16384)"},

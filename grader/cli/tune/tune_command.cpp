@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cli/learn/desk.h"
@@ -11,7 +12,9 @@
 #include "support/text.h"
 #include "toolchain/source_text.h"
 #include "tuning/candidates.h"
+#include "view/estimate_text.h"
 #include "view/gpu_report.h"
+#include "view/json.h"
 
 namespace grader {
 namespace {
@@ -45,8 +48,7 @@ void require_used(const std::string& text, const std::vector<Parameter>& paramet
 // By the names that both the table and the JSON give them.
 std::vector<std::pair<const char*, uint64_t>> named_counts(const Candidate& candidate) {
   if (!candidate.counts) return {};
-  return {{"cost", estimated_cost(*candidate.counts)},
-          {"instructions", candidate.counts->instructions},
+  return {{"instructions", candidate.counts->instructions},
           {"sectors", global_sectors(*candidate.counts)},
           {"wavefronts", shared_wavefronts(*candidate.counts)}};
 }
@@ -57,6 +59,7 @@ std::string ranking_table(const std::vector<Candidate>& candidates,
   std::vector<std::string> header = {"rank"};
   for (const Parameter& parameter : parameters) header.push_back(parameter.name);
   if (best.timing) header.insert(header.end(), {"time", "spread"});
+  if (best.estimate) header.insert(header.end(), {"estimate", "limited by"});
   if (best.score) header.emplace_back("score");
   for (const auto& [name, count] : named_counts(best)) header.emplace_back(name);
   std::vector<std::vector<std::string>> rows = {header};
@@ -67,6 +70,10 @@ std::string ranking_table(const std::vector<Candidate>& candidates,
     if (candidate.timing) {
       row.push_back(duration_text(candidate.timing->seconds));
       row.push_back(fmt::format("{:.1f}%", 100 * candidate.timing->spread));
+    }
+    if (best.estimate) {
+      row.push_back(candidate.estimate ? time_text(candidate.estimate->microseconds) : "-");
+      row.emplace_back(candidate.estimate ? limiter_text(candidate.estimate->limit()) : "-");
     }
     if (candidate.score) row.push_back(std::to_string(*candidate.score));
     for (const auto& [name, count] : named_counts(candidate)) row.push_back(with_commas(count));
@@ -82,8 +89,9 @@ void print_ranking(const std::vector<Candidate>& candidates,
     if (on_gpu) {
       fmt::print("Ranked by time on the {}.\n", require_gpu().name);
     } else {
-      fmt::print("Ranked by the simulator's counts{}; --gpu ranks by time.\n",
-                 best.score ? ": score first, then cost" : ", as one cost");
+      fmt::print("Ranked by {}; --gpu measures the times.\n",
+                 best.estimate ? "the estimated time on " + card_text(best.estimate->card)
+                               : "score and then by instructions, for want of an estimate");
     }
     fmt::print("\n{}\n", ranking_table(candidates, parameters));
   }
@@ -121,6 +129,10 @@ std::string ranking_json(const std::vector<Candidate>& candidates, bool on_gpu) 
       entry["seconds"] = candidate.timing->seconds;
       entry["spread"] = candidate.timing->spread;
     }
+    if (candidate.estimate) entry["estimate"] = json_of(*candidate.estimate);
+    if (candidate.counts)
+      entry["cost"] =
+          candidate.estimate ? std::llround(1000 * candidate.estimate->microseconds) : 0;
     if (candidate.score) entry["score"] = *candidate.score;
     for (const auto& [name, count] : named_counts(candidate)) entry[name] = count;
     json["ranked"].push_back(entry);

@@ -36,14 +36,15 @@ void run_kernel(const fs::path& file, const Arguments& arguments, web::RunOutcom
   outcome.launches = {report};
 }
 
-void run_program(const fs::path& file, web::RunOutcome& outcome) {
+void run_program(const fs::path& file, const Arguments& arguments, web::RunOutcome& outcome) {
   const Program program = build_program({.files = {file}});
   outcome.diagnostics = program.diagnostics;
   if (program.status != BuildStatus::kCompiled) {
     outcome.ending = web::kDoesNotCompile;
     return;
   }
-  SimulatedDevice device({.profile = outcome.profile, .trace = true});
+  SimulatedDevice device({.profile = outcome.profile, .trace = true},
+                         estimate::load_card(arguments.card));
   const ScratchFolder folder;
   host::ParsedProgram code{program};
   ProgramReport report = host::run_simulated(
@@ -54,6 +55,7 @@ void run_program(const fs::path& file, web::RunOutcome& outcome) {
     outcome.ending = "The program " + describe_ending(report.process, kProgramLimits);
   outcome.findings = std::move(report.findings);
   outcome.launches = std::move(report.launches);
+  outcome.timeline = std::move(report.timeline);
 }
 
 int draw(const Arguments& arguments) {
@@ -67,7 +69,7 @@ int draw(const Arguments& arguments) {
   if (arguments.has("--launch"))
     run_kernel(file, arguments, outcome);
   else
-    run_program(file, outcome);
+    run_program(file, arguments, outcome);
   const Html body = web::feedback_html(outcome, options);
   fmt::print("{}", bare ? body.str() : web::report_page(file.filename(), body));
   return outcome.succeeded() ? kExitOk : kExitFellShort;

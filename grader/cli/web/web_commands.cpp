@@ -21,7 +21,7 @@ int serve(const Arguments& arguments) {
   };
   web::serve(web::Site(course, &workspace),
              {static_cast<int>(arguments.integer("--port", 0, 0, 65535)),
-              arguments.seed.value_or(1), announce});
+              arguments.seed.value_or(1), announce, arguments.card});
   return kExitOk;
 }
 

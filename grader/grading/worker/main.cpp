@@ -18,7 +18,10 @@ std::string run_job() {
   deserialize(std::string(std::istreambuf_iterator<char>(std::cin), {}), job);
   // The grader has already refused, or warned, where nothing can be confined.
   set_work_owner(WorkOwner::kOthersInContainer);
-  return serialize(run_cases(job.plan, *(job.gpu ? gpu_target(job) : simulated_target(job))));
+  const auto target_of = job.gpu                   ? gpu_target
+                         : job.plan.only_estimates ? estimating_target
+                                                   : simulated_target;
+  return serialize(run_cases(job.plan, *target_of(job)));
 }
 
 [[noreturn]] void reply_and_exit(FILE* grader, std::string_view reply, int status) {

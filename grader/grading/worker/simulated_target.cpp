@@ -50,7 +50,7 @@ class SimulatedTarget final : public Target {
  public:
   explicit SimulatedTarget(const TestJob& job) : job_(job), program_{job.host.program} {
     if (job.host.functions.empty()) {
-      kernels_ = std::make_shared<sim::Module>(job.ptx);
+      kernels_ = std::make_shared<sim::Module>(job.kernels);
     } else {
       static_bytes_ =
           static_array_bytes(*program_.module(0), job.host.program.sources.begin()->second);

@@ -8,6 +8,7 @@
 namespace grader {
 
 std::unique_ptr<Target> simulated_target(const TestJob& job);
+std::unique_ptr<Target> estimating_target(const TestJob& job);
 std::unique_ptr<Target> gpu_target(const TestJob& job);
 
 }  // namespace grader

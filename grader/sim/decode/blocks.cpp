@@ -3,12 +3,11 @@
 
 #include "sim/decode/decode.h"
 #include "sim/ops/ops.h"
+#include "support/dominators.h"
 #include "support/ranges.h"
 
 namespace grader::sim {
 namespace {
-
-using Graph = std::vector<std::vector<uint32_t>>;
 
 bool draws_from_counter(const Step& step, const RegisterUses& uses) {
   return step.memory && step.memory->accumulates && !step.outputs.empty() &&
@@ -46,7 +45,7 @@ void place_clock_readings(Function& function) {
     uint32_t later = 0;
     for (uint32_t index = block.end_step; index-- > block.first_step;) {
       Step& step = function.steps[index];
-      if (step.run == ops::clock) step.mode = later;
+      if (step.run == ops::clock || step.run == ops::global_timer) step.mode = later;
       later += step.counts_as_instruction ? 1 : 0;
     }
   }
@@ -86,31 +85,6 @@ void mark_plain_exits(Function& function) {
   }
 }
 
-// The blocks that reach the last one, each after all that it reaches first.
-std::vector<uint32_t> order_from_exit(const Graph& successors) {
-  Graph predecessors(successors.size());
-  for (uint32_t block = 0; block < successors.size(); ++block) {
-    for (const uint32_t successor : successors[block]) predecessors[successor].push_back(block);
-  }
-  std::vector<uint32_t> order, stack{static_cast<uint32_t>(successors.size() - 1)};
-  std::vector<bool> seen(successors.size());
-  seen.back() = true;
-  while (!stack.empty()) {
-    std::vector<uint32_t>& unvisited = predecessors[stack.back()];
-    if (unvisited.empty()) {
-      order.push_back(stack.back());
-      stack.pop_back();
-      continue;
-    }
-    const uint32_t block = unvisited.back();
-    unvisited.pop_back();
-    if (!seen[block]) stack.push_back(block);
-    seen[block] = true;
-  }
-  std::ranges::reverse(order);
-  return order;
-}
-
 // Lanes that return early never come back, so the rest meet again without waiting for the
 // kernel's end. Such edges are left out, except where nothing else leads to the end.
 Graph without_early_returns(const Function& function) {
@@ -126,7 +100,8 @@ Graph without_early_returns(const Function& function) {
   }
   while (true) {
     std::vector<bool> reaches_end(successors.size());
-    for (const uint32_t block : order_from_exit(successors)) reaches_end[block] = true;
+    for (const uint32_t block : reverse_postorder(reversed(successors), successors.size() - 1))
+      reaches_end[block] = true;
     while (!cut.empty() && reaches_end[cut.back()]) cut.pop_back();
     if (cut.empty()) return successors;
     successors[cut.back()] = function.blocks[cut.back()].successors;
@@ -134,32 +109,10 @@ Graph without_early_returns(const Function& function) {
   }
 }
 
-// Cooper, Harvey and Kennedy's iteration, on the reversed graph.
 void find_post_dominators(Function& function) {
-  const Graph successors = without_early_returns(function);
-  const std::vector<uint32_t> order = order_from_exit(successors);
-  std::vector<uint32_t> rank(successors.size()), parent(successors.size(), kNoBlock);
-  for (uint32_t place = 0; place < order.size(); ++place) rank[order[place]] = place;
-  parent[order[0]] = order[0];
-  const auto common = [&](uint32_t a, uint32_t b) {
-    while (a != b) {
-      uint32_t& later = rank[a] > rank[b] ? a : b;
-      later = parent[later];
-    }
-    return a;
-  };
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (size_t place = 1; place < order.size(); ++place) {
-      uint32_t found = kNoBlock;
-      for (const uint32_t successor : successors[order[place]]) {
-        if (parent[successor] == kNoBlock) continue;
-        found = found == kNoBlock ? successor : common(found, successor);
-      }
-      changed = changed || parent[order[place]] != found;
-      parent[order[place]] = found;
-    }
-  }
+  static_assert(kUnreached == kNoBlock);
+  const std::vector<uint32_t> parent =
+      immediate_dominators(reversed(without_early_returns(function)), function.blocks.size() - 1);
   for (uint32_t block = 0; block < parent.size(); ++block) {
     function.blocks[block].reconverges_at = parent[block];
   }

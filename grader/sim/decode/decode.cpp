@@ -1,5 +1,7 @@
 #include "sim/decode/decode.h"
 
+#include "sim/ops/ops.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -28,7 +30,6 @@ constexpr Pass kPasses[] = {
     {"find_twin_accesses", find_twin_accesses},
     {"find_load_series", find_load_series},
     {"assign_slots", assign_slots},
-    {"predict_merged_accesses", predict_merged_accesses, Pass::kOptimised},
 };
 
 void run_passes(Function& function, bool debug, std::string_view last_pass) {
@@ -52,6 +53,15 @@ RegisterUses::RegisterUses(Function& function)
       if (input.is_register()) readers[input.bits].push_back(index);
     }
   }
+}
+
+static bool branches_on_clock(const Function& function) {
+  return std::ranges::any_of(function.steps, [&](const Step& step) {
+    return (step.run == ops::clock || step.run == ops::global_timer) &&
+           std::ranges::any_of(steps_fed_by(function, step), [&](uint32_t index) {
+             return function.steps[index].flow == Flow::kBranch;
+           });
+  });
 }
 
 Step* RegisterUses::only_writer(const Value& value, Opcode opcode) const {
@@ -86,15 +96,19 @@ Kernel decode_kernel(const Module& module, const std::string& name, std::string_
   KernelBuilder builder(module, sources[*entry]);
   Kernel& kernel = builder.kernel();
   kernel.by_address.resize(sources.size());
+  std::vector<Function*> functions;
   for (const ptx::Function* source : builder.functions()) {
     auto function = std::make_unique<Function>(lower(*source, builder));
     if (last_pass != "lower") run_passes(*function, module.source().debug, last_pass);
+    kernel.waits_for_clock = kernel.waits_for_clock || branches_on_clock(*function);
     function->number = kernel.functions.size();
     function->first_block = kernel.basic_blocks;
     kernel.basic_blocks += function->blocks.size();
     kernel.by_address[source - sources.data()] = function.get();
+    functions.push_back(function.get());
     kernel.functions.push_back(std::move(function));
   }
+  if (last_pass.empty()) kernel.machine_code = match_machine_code(functions, module.cubin());
   return std::move(kernel);
 }
 

@@ -45,9 +45,9 @@ void find_twin_accesses(Function& function);
 void find_load_series(Function& function);
 // Gives every value a slot, and every block its operations.
 void assign_slots(Function& function);
-// Predicts which neighbouring shared accesses ptxas joins into a wide one. Only the counters heed
-// it: the checks still see each access.
-void predict_merged_accesses(Function& function);
+// Finds the step that each machine instruction came from, and the accesses that ptxas widened. Only
+// the counters heed those: the checks still see each access.
+MachineCode match_machine_code(const std::vector<Function*>& functions, std::string_view cubin);
 
 // The blocks whose execution the branch that ends `block` decides.
 std::vector<uint32_t> controlled_blocks(const Function& function, uint32_t block);

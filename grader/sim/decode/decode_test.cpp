@@ -22,7 +22,7 @@ std::string module_around(std::string_view body, bool debug) {
 
 // Registers are numbered in the order in which the body first names them.
 std::string after(std::string_view pass, std::string_view body, bool debug = false) {
-  return "\n" + dump(decode_kernel(Module(module_around(body, debug)), "k", pass).entry());
+  return "\n" + dump(decode_kernel(Module({module_around(body, debug)}), "k", pass).entry());
 }
 
 TEST_CASE("an instruction becomes steps with explicit operands, and a guard a branch") {
@@ -286,28 +286,8 @@ block 1
 )");
 }
 
-TEST_CASE("aligned neighbours become one wide load, and others stay as they are") {
-  CHECK(after("predict_merged_accesses", R"(
-    .shared .align 16 .b8 tile[64];
-    mov.u32 %r5, tile;
-    ld.shared.u32 %r1, [%r5];
-    ld.shared.u32 %r2, [%r5+4];
-    ld.shared.u32 %r3, [%r5+20];
-    ld.shared.u32 %r4, [%r5+24];)") == R"(
-block 0 -> 1
-0: r0 = mov 0x200000 elided
-1: r1@256 = ld 0x200000 [#0 shared+0 1x4] series #0+0 issues 8
-2: r2@256 = ld 0x200000 [#1 shared+4 1x4] twin #0 series #0+4 issues 0
-3: r3@256 = ld 0x200000 [#2 shared+20 1x4] twin #0 series #0+20
-4: r4@256 = ld 0x200000 [#3 shared+24 1x4] twin #0 series #0+24
-5: jump -> 6
-block 1
-6: exit
-)");
-}
-
 TEST_CASE("a module decodes each kernel once") {
-  const Module module(module_around("", false));
+  const Module module({module_around("", false)});
   CHECK(&module.kernel("k") == &module.kernel("k"));
   CHECK_THROWS_WITH(static_cast<void>(module.kernel("other")), "the module has no kernel other");
 }

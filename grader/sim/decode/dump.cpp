@@ -43,23 +43,22 @@ std::string values_text(const std::vector<Value>& values, const Slot* slots) {
 
 std::string memory_text(const MemoryOp& memory) {
   constexpr std::array kSpaces = {"global", "shared", "local", "constant", "texture"};
-  std::string issued;
-  for (const IssuedAccess& access : memory.issued) issued += fmt::format(" {}", access.bytes);
   return fmt::format(" [#{} {}{:+} {}x{}]", memory.index,
                      memory.space ? kSpaces.at(static_cast<size_t>(*memory.space)) : "generic",
                      memory.offset, memory.elements, memory.element_bytes) +
-         marks_text({{!memory.counted, "uncounted"},
-                     {memory.speculative, "speculative"},
-                     {memory.polls, "polls"},
-                     {memory.may_spin, "may-spin"},
-                     {memory.rewrites, "rewrites"},
-                     {memory.tests_mark, "tests-mark"},
-                     {memory.marks, "marks"},
-                     {memory.in_aggregate, "aggregate"},
-                     {memory.twin != memory.index, fmt::format("twin #{}", memory.twin)},
-                     {memory.series != nullptr,
-                      fmt::format("series #{}{:+}", memory.series_first, memory.distance)},
-                     {!issued.empty(), "issues" + issued}});
+         marks_text(
+             {{!memory.counted, "uncounted"},
+              {memory.speculative, "speculative"},
+              {memory.polls, "polls"},
+              {memory.may_spin, "may-spin"},
+              {memory.rewrites, "rewrites"},
+              {memory.tests_mark, "tests-mark"},
+              {memory.marks, "marks"},
+              {memory.in_aggregate, "aggregate"},
+              {memory.twin != memory.index, fmt::format("twin #{}", memory.twin)},
+              {memory.series != nullptr,
+               fmt::format("series #{}{:+}", memory.series_first, memory.distance)},
+              {memory.widened_bytes != 0, fmt::format("widened to {}", memory.widened_bytes)}});
 }
 
 std::string step_text(const Step& step, const Op* op) {

@@ -30,6 +30,7 @@ SourceInstruction typed(const ptx::Instruction& instruction, uint32_t position) 
   return {.opcode = opcode,
           .types = {form.type(0), form.type(1)},
           .position = position,
+          .ptx_line = instruction.line,
           .has_line = !instruction.positions.empty() && instruction.positions[0].line != 0,
           .high_or_saturating = instruction.has("hi") || instruction.has("sat"),
           .system_scope = instruction.has("sys"),
@@ -53,18 +54,6 @@ StepBuilder::StepBuilder(const ptx::Function& source, Function& function, Kernel
   for (const ptx::Register& reg : source.registers) fresh(width_of_bits(reg.bits));
   function.local_base = fresh(Width::k64);
   place_local_variables();
-  pack_shared_variables();
-}
-
-void StepBuilder::pack_shared_variables() {
-  uint64_t end = 0;
-  for (const ptx::Variable& variable : source_.variables) {
-    if (variable.space != ptx::Space::kShared || variable.external) continue;
-    const uint64_t start = rounded_up(end, std::max(variable.alignment, 1U));
-    if (const auto number = kernel_.shared_number(variable))
-      function_.packed_shared[*number] = start;
-    end = start + variable.bytes;
-  }
 }
 
 void StepBuilder::place_local_variables() {
@@ -228,7 +217,7 @@ Value StepBuilder::special(const ptx::Operand& operand, Width width) {
   if (const auto value = special_value(name)) return resized(*value, width);
   if (!name.starts_with("%clock") && !name.starts_with("%globaltimer")) throw NotImplemented{};
   const Value time = fresh(Width::k64);
-  append({.run = ops::clock, .outputs = {time}});
+  append({.run = name.starts_with("%clock") ? ops::clock : ops::global_timer, .outputs = {time}});
   if (name.ends_with("_hi")) emit_as("shr.u64", {time}, {time, constant(32)}, Spread::kFromAny);
   return resized(time, width);
 }

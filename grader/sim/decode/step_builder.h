@@ -70,7 +70,6 @@ class StepBuilder {
 
   void place_local_variables();
   std::set<uint32_t> find_array_starts();
-  void pack_shared_variables();
   Value shared_address_of(const ptx::Variable& variable, uint64_t offset, Width width) const;
   Value address_of(const ptx::Operand& operand, Width width);
   Value special(const ptx::Operand& operand, Width width);

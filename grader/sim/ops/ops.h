@@ -57,7 +57,9 @@ void matrix_store(Execution& execution, const Op& op);
 void texture_fetch(Execution& execution, const Op& op);
 
 void active_mask(Execution& execution, const Op& op);
-void clock(Execution& execution, const Op& op);  // `mode` instructions of its block come after it.
+// For both, `mode` instructions of its block come after it.
+void clock(Execution& execution, const Op& op);
+void global_timer(Execution& execution, const Op& op);
 void is_in_space(Execution& execution, const Op& op);  // `mode` is a ptx::Space.
 void trap(Execution& execution, const Op& op);
 void unsupported(Execution& execution, const Op& op);

@@ -9,11 +9,23 @@ void active_mask(Execution& execution, const Op& op) {
   broadcast(execution.files.at<std::byte>(op.slots[0]), Width::k32, execution.lanes);
 }
 
-void clock(Execution& execution, const Op& op) {
-  constexpr uint64_t kCyclesPerInstruction = 16;
+namespace {
+
+void show_time(Execution& execution, const Op& op, double ticks_per_microsecond) {
+  const auto [start, megahertz, per_instruction] = execution.clock;
+  const double cycles = static_cast<double>(execution.warp->clock() - op.mode) * per_instruction;
   broadcast(execution.files.at<std::byte>(op.slots[0]), op.step->outputs[0].width,
-            (execution.warp->clock() - op.mode) * kCyclesPerInstruction);
+            static_cast<uint64_t>(start * ticks_per_microsecond) +
+                static_cast<uint64_t>(cycles * (ticks_per_microsecond / megahertz)));
 }
+
+}  // namespace
+
+void clock(Execution& execution, const Op& op) {
+  show_time(execution, op, execution.clock.megahertz);
+}
+
+void global_timer(Execution& execution, const Op& op) { show_time(execution, op, 1000); }
 
 void is_in_space(Execution& execution, const Op& op) {
   const auto space_of = [&](uint64_t address) {

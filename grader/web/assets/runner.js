@@ -5,6 +5,8 @@ import { ask, byId, setStatus, show } from "./page.js";
 
 /** The name of the run under way, or empty. */
 let job = "";
+/** The same for the estimate that follows a mark. */
+let estimating = "";
 const result = byId("result");
 
 /** @param {string} name */
@@ -15,7 +17,8 @@ function setJob(name) {
 }
 
 function cancel() {
-  if (job) ask("cancel", { job }).catch(setStatus);
+  for (const name of [job, estimating]) if (name) ask("cancel", { job: name }).catch(setStatus);
+  estimating = "";
   setJob("");
 }
 
@@ -43,6 +46,23 @@ function showResult(html, comparing) {
   else showChosen();
 }
 
+/** @param {Record<string, string>} request The one that was just marked. */
+async function showEstimate(request) {
+  const place = /** @type {HTMLElement} */ (result.querySelector(".speed-place"));
+  place.textContent = "Estimating the time…";
+  estimating = request.job;
+  try {
+    const answer = await ask("estimate", request);
+    show(place, answer.html ?? "");
+    if (answer.best) byId("best").textContent = answer.best;
+  } catch (error) {
+    place.replaceChildren();
+    throw error;
+  } finally {
+    if (estimating === request.job) estimating = "";
+  }
+}
+
 /**
  * @param {string} action
  * @param {() => Promise<Record<string, string>>} prepare Gives the fields that the page adds.
@@ -56,9 +76,11 @@ export function connectRunner(action, prepare, finish) {
     const profile = /** @type {HTMLInputElement} */ (document.querySelector("[name=profile]:checked")).value;
     /** @type {Record<string, string>} */
     let answer = {};
+    /** @type {Record<string, string>} */
+    let request = {};
     try {
-      const fields = await prepare();
-      if (job === mine) answer = await ask(action, { ...fields, text: editor.getValue(), profile, job: mine });
+      request = { ...(await prepare()), text: editor.getValue(), profile, job: mine };
+      if (job === mine) answer = await ask(action, request);
       if (job === mine && answer.html) showResult(answer.html, comparing);
     } catch (error) {
       if (job === mine) showFailure(error);
@@ -68,6 +90,7 @@ export function connectRunner(action, prepare, finish) {
     finish(answer);
     if (!comparing) result.scrollTop = 0;
     if (matchMedia("(max-width: 60rem)").matches) result.scrollIntoView();
+    if (answer.follow) showEstimate(request).catch(setStatus);
   }
 
   byId("run").addEventListener("click", () => run());

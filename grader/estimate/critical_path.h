@@ -1,0 +1,48 @@
+// What decides how long each block takes with a multiprocessor to itself: from one barrier to the
+// next, the code that its slowest warp runs. Also how unequal blocks fill the card.
+#pragma once
+
+#include <vector>
+
+#include "estimate/launch_work.h"
+#include "sim/execution.h"
+
+namespace grader::estimate {
+
+class CriticalPath final : public sim::Observer {
+ public:
+  CriticalPath(const sim::Kernel& kernel, uint32_t warps_per_block);
+
+  void on_block_start(const sim::ThreadBlock& block) override;
+  void on_code(const sim::Warp& warp, const sim::Frame& frame, const sim::BasicBlock& code,
+               sim::LaneMask lanes) override;
+  void on_barrier(const sim::ThreadBlock& block, sim::Site site, uint32_t warps) override;
+  void on_block_end(const sim::ThreadBlock& block) override;
+
+  // Summed over the blocks that ran.
+  [[nodiscard]] const std::vector<sim::BlockRuns>& runs() const { return runs_; }
+  [[nodiscard]] size_t blocks_run() const { return ended_.size(); }
+  // Deals the whole grid out as the card would, and sets the waves and the busiest multiprocessor.
+  void schedule(uint32_t multiprocessors, bool shares_out_work, LaunchWork& work) const;
+
+ private:
+  struct Stretch {
+    uint64_t length = 0;
+    std::vector<uint32_t> recent;  // The basic blocks run, until there are too many to list.
+    std::vector<uint64_t> counts;
+  };
+  struct BlockWeight {
+    float length = 0, instructions = 0;
+  };
+
+  void end_phase(const sim::ThreadBlock& block, uint32_t warps);
+
+  uint32_t warps_per_block_;
+  std::vector<uint32_t> lengths_;   // Rough cycles for each basic block, to tell the slowest warp.
+  std::vector<Stretch> stretches_;  // By slot and warp.
+  std::vector<uint64_t> block_lengths_;  // By slot.
+  std::vector<sim::BlockRuns> runs_;
+  std::vector<BlockWeight> ended_;
+};
+
+}  // namespace grader::estimate

@@ -1,0 +1,39 @@
+// Estimates the launches of one device, whose L2 keeps what earlier launches and copies left there.
+#pragma once
+
+#include "estimate/card.h"
+#include "report/launch_report.h"
+#include "sim/region.h"
+
+namespace grader::sim {
+struct Kernel;
+}
+namespace grader::analysis {
+class CheckedLaunch;
+}
+
+namespace grader::estimate {
+
+class L2Cache;
+
+class Estimator {
+ public:
+  explicit Estimator(const Card& card);
+  ~Estimator();
+
+  [[nodiscard]] const Card& card() const { return card_; }
+  // Runs the launch, and adds its estimate to its report.
+  LaunchReport run(analysis::CheckedLaunch& launch);
+  void note_copy(const sim::Region& buffer, uint64_t address, uint64_t bytes, AccessKind kind);
+
+ private:
+  Card card_;
+  std::unique_ptr<L2Cache> l2_;
+  // Kernels' clocks leave out the host's time, so that equal input gives equal results.
+  double busy_microseconds_ = 0;
+  // A launch's time is known only after it, so its clocks keep the pace of the kernel's launch
+  // before.
+  std::map<const sim::Kernel*, double> paces_;
+};
+
+}  // namespace grader::estimate

@@ -1,0 +1,264 @@
+#include "estimate/work_recorder.h"
+
+#include <cmath>
+#include <map>
+
+namespace grader::estimate {
+namespace {
+
+// L1 has what shared memory leaves of their common store, which is divided in these steps.
+double l1_bytes_beside(double shared_bytes, double most_shared_kib) {
+  constexpr double kLeastKib = 28, kStepsKib[] = {8, 16, 32, 64, 100, 132, 164, 196, 228};
+  const double* step =
+      std::lower_bound(std::begin(kStepsKib), std::end(kStepsKib) - 1, shared_bytes / 1024);
+  return 1024 * (kLeastKib + std::max(0.0, most_shared_kib - *step));
+}
+
+LaunchWork shape_of(const LaunchReport& launch, const Card& card) {
+  constexpr double kReservedSharedBytes = 1024;
+  const auto warps = static_cast<uint32_t>(units_to_hold(launch.block.volume(), sim::kLanes));
+  const double shared_bytes = static_cast<double>(launch.shared_bytes) + kReservedSharedBytes;
+  const auto& room = card.multiprocessor;
+  const double fit = std::max(
+      1.0, std::floor(std::min({static_cast<double>(launch.occupancy->resident_blocks), room.blocks,
+                                room.warps / warps, 1024 * room.shared_kibibytes / shared_bytes})));
+  const auto blocks = static_cast<double>(launch.grid.volume());
+  return {.blocks = blocks,
+          .warps_per_block = warps,
+          .resident_blocks = static_cast<uint32_t>(std::min(fit, std::ceil(blocks / room.count))),
+          .stack_bytes = launch.resources->stack_bytes,
+          .card_share = std::min(1.0, blocks / (fit * room.count)),
+          .l1_bytes = l1_bytes_beside(fit * shared_bytes, room.shared_kibibytes)};
+}
+
+bool moves_data(const sim::MachineInstruction& instruction) {
+  using enum sass::Kind;
+  if (instruction.step == nullptr || instruction.in_helper) return false;
+  const sass::Kind kind = instruction.kind;
+  const ptx::Opcode opcode = instruction.step->source.opcode;
+  if (opcode == ptx::Opcode::kAtom || opcode == ptx::Opcode::kRed) return kind == kAtomic;
+  if (opcode == ptx::Opcode::kLd || opcode == ptx::Opcode::kSt)
+    return instruction.is_access_of_step() || (kind == kConstantLoad && instruction.step->memory);
+  return kind == kAsyncCopy || kind == kTexture ||
+         ((kind == kLoad || kind == kStore) && instruction.space != sass::Space::kLocal);
+}
+
+// For each instruction, how many times a warp has waited for global memory on the way to it.
+std::vector<uint32_t> batches_of(const std::vector<sim::MachineInstruction>& code) {
+  std::vector<uint32_t> batches;
+  uint32_t batch = 0, awaited = 0;
+  for (const sim::MachineInstruction& it : code) {
+    if ((it.waits & awaited) != 0) ++batch, awaited = 0;
+    if (it.scoreboard < sass::kScoreboards && it.space != sass::Space::kShared && moves_data(it))
+      awaited |= 1U << it.scoreboard;
+    batches.push_back(batch);
+  }
+  return batches;
+}
+
+}  // namespace
+
+WorkRecorder::WorkRecorder(const Card& card, L2Cache& l2, const analysis::LaunchContext& context)
+    : card_(card),
+      l2_(l2),
+      context_(context),
+      shape_(shape_of(context.report, card)),
+      path_(context.kernel, shape_.warps_per_block),
+      l1_(shape_.warps_per_block, shape_.resident_blocks),
+      operations_(context.kernel.memory_ops) {
+  const std::vector<sim::MachineInstruction>& code = context.kernel.machine_code.instructions;
+  const std::vector<uint32_t> batches = batches_of(code);
+  for (size_t index = code.size(); index-- > 0;) {
+    const sim::MachineInstruction& it = code[index];
+    if (it.step == nullptr || !it.step->memory) continue;
+    Operation& operation = operations_[it.step->memory->index];
+    operation.aggregated = operation.aggregated || it.mnemonic.starts_with("VOTE");
+    if (moves_data(it)) operation.batch = batches[index];
+  }
+}
+
+void WorkRecorder::attach(sim::Observers& observers) {
+  observers.of_blocks.insert(observers.of_blocks.end(), {this, &path_});
+  observers.of_all_code = &path_;
+  observers.of_requests.push_back(this);
+}
+
+// The traced blocks are those that one multiprocessor would get, from the middle of the first
+// round.
+void WorkRecorder::on_block_start(const sim::ThreadBlock& block) {
+  const uint64_t round =
+      std::min<uint64_t>(card_.multiprocessor_count(), context_.launch.grid.volume());
+  const bool chosen =
+      context_.options.sampled_instructions != 0 || block.index % round == round * 5 / 9;
+  traced_as_.resize(std::max<size_t>(traced_as_.size(), block.slot + 1));
+  traced_as_[block.slot] = chosen && l1_.has_room() ? l1_.add_block() : kNotTraced;
+}
+
+void WorkRecorder::count_atomic(const sim::Access& access, Operation& operation) {
+  constexpr int kHashBits = 12;
+  constexpr uint64_t kSliceBytes = 512;  // Of consecutive addresses, that one unit of L2 serves.
+  const sim::Pattern& pattern = *access.pattern;
+  std::array<uint64_t, sim::kLanes> addresses;
+  size_t count = 0;
+  sim::for_each_lane(
+      operation.aggregated ? sim::lane_bit(pattern.lowest_lane) : pattern.lanes, [&](int lane) {
+        addresses[count++] = access.region->address + access.offset + pattern.offsets[lane];
+      });
+  if (!pattern.ascending) std::sort(addresses.begin(), addresses.begin() + count);
+  const bool global = access.space == MemorySpace::kGlobal;
+  if (global) passes_by_slice_.resize(1 << kHashBits), passes_by_sector_.resize(1 << kHashBits);
+  uint32_t turns = 0;
+  const double before = operation.traffic.atomic_passes;
+  for (size_t index = 0, repeats = 0, passes = 0; index < count; ++index) {
+    repeats = index > 0 && addresses[index] == addresses[index - 1] ? repeats + 1 : 1;
+    passes = std::max(passes, repeats);
+    if (index + 1 < count && addresses[index + 1] / kSectorBytes == addresses[index] / kSectorBytes)
+      continue;
+    turns = std::max<uint32_t>(turns, passes);
+    if (global) {
+      operation.traffic.atomic_passes += static_cast<double>(passes);
+      passes_by_slice_[addresses[index] / kSliceBytes * 0x9e3779b97f4a7c15 >> (64 - kHashBits)] +=
+          passes;
+      passes_by_sector_[addresses[index] / kSectorBytes * 0x9e3779b97f4a7c15 >> (64 - kHashBits)] +=
+          passes;
+    }
+    passes = 0;
+  }
+  operation.traffic.turns += turns;
+  if (global && access.op->compares)
+    operation.traffic.atomic_passes = before + static_cast<double>(count);
+}
+
+void WorkRecorder::on_request(const sim::Access& access) {
+  Operation& operation = operations_[access.op->index];
+  if (access.region == nullptr) {
+    // Lanes' stacks are interleaved by the word, so only equal indices share a line.
+    const sim::Pattern& pattern = *access.pattern;
+    uint64_t words = 0;
+    if (pattern.span > pattern.bytes)
+      sim::for_each_lane(pattern.lanes,
+                         [&](int lane) { words |= uint64_t{1} << pattern.offsets[lane] / 4 % 64; });
+    ++operation.traffic.on_chip_requests;
+    operation.traffic.turns += std::max(std::popcount(words), 1);
+    return;
+  }
+  if (access.op->kind == AccessKind::kAtomic) count_atomic(access, operation);
+  if (access.space == MemorySpace::kConstant && access.pattern->span > access.pattern->bytes) {
+    sim::for_each_lane(access.pattern->lanes, [&](int lane) {
+      constant_lines_.set((access.region->address + access.offset + access.pattern->offsets[lane]) /
+                          kConstantLineBytes % constant_lines_.size());
+    });
+  }
+  if (access.space == MemorySpace::kShared || access.space == MemorySpace::kConstant) return;
+  operation.buffer = access.region;
+  l2_.access(access, operation.traffic);
+  const uint32_t first_warp = traced_as_[access.warp->block->slot];
+  if (first_warp != kNotTraced) l1_.add(first_warp + access.warp->index, operation.batch, access);
+}
+
+// A sample meets each sector for the first time, though the whole grid may come back to it, and the
+// launch before may have left it in L2.
+void WorkRecorder::extrapolate_dram(const LaunchWork& work, std::vector<Traffic>& traffic) const {
+  std::map<uint32_t, std::pair<double, double>>
+      buffers;  // By id: the bytes met, and the bytes that exist.
+  for (size_t index = 0; index < traffic.size(); ++index) {
+    const sim::Region* buffer = operations_[index].buffer;
+    if (buffer == nullptr) continue;
+    buffers[buffer->id].first += kLineBytes * traffic[index].dram_lines;
+    buffers[buffer->id].second = static_cast<double>(buffer->size);
+  }
+  const auto bytes_used_in = [&](double share_of_launch) {
+    double bytes = 0;
+    for (const auto& [id, buffer] : buffers)
+      bytes += std::min(share_of_launch * buffer.first, buffer.second);
+    return bytes;
+  };
+  for (size_t index = 0; index < traffic.size(); ++index) {
+    if (operations_[index].buffer == nullptr) continue;
+    const auto [met, size] = buffers[operations_[index].buffer->id];
+    const double visits = std::max(1.0, met / std::max(size, 1.0));
+    // Blocks that run together share what they fetch.
+    const double revisits = std::min(visits, std::max(work.waves, 1.0)) - 1;
+    const double misses = card_.l2_miss_chance(bytes_used_in(1)) +
+                          revisits * card_.l2_miss_chance(bytes_used_in(1 / visits));
+    for (double Traffic::*count :
+         {&Traffic::dram_read_sectors, &Traffic::dram_written_sectors, &Traffic::dram_lines})
+      traffic[index].*count *= misses / visits;
+  }
+}
+
+std::vector<Traffic> WorkRecorder::traffic_by_operation(const LaunchWork& work) const {
+  const std::vector<Traffic> sampled = l1_.replay(work.l1_bytes, operations_.size());
+  const double scale = this->scale();
+  std::vector<Traffic> traffic(operations_.size());
+  for (size_t index = 0; index < traffic.size(); ++index)
+    traffic[index].add(operations_[index].traffic, scale);
+  for (const auto& [op, space, counts] : context_.operation_counts) {
+    const double requests = scale * static_cast<double>(counts.requests),
+                 cost = scale * static_cast<double>(counts.cost);
+    Traffic& total = traffic[op->index];
+    const Traffic& sample = sampled[op->index];
+    if (space == MemorySpace::kShared) {
+      total.add({.wavefronts = cost, .on_chip_requests = requests});
+    } else if (space == MemorySpace::kConstant) {
+      total.add({.on_chip_requests = requests, .turns = cost});
+    } else if (space != MemorySpace::kLocal && sample.requests > 0) {
+      Traffic scaled;
+      scaled.add(sample, cost / sample.sectors);
+      scaled.missing_requests *= requests / std::max(scaled.requests, 1e-9);
+      scaled.requests = requests;
+      total.add(scaled);
+    } else if (space != MemorySpace::kLocal) {
+      const double lines = std::max(requests, cost / 4);
+      total.add({requests, cost, lines, lines, requests, lines, cost});
+    }
+  }
+  if (context_.options.sampled_instructions != 0) extrapolate_dram(work, traffic);
+  return traffic;
+}
+
+LaunchWork WorkRecorder::work(bool shares_out_work) const {
+  LaunchWork work = shape_;
+  path_.schedule(card_.multiprocessor_count(), shares_out_work, work);
+  work.scattered_constant_bytes = static_cast<double>(kConstantLineBytes * constant_lines_.count());
+  const auto blocks_run = static_cast<double>(path_.blocks_run());
+  const double scale = this->scale();
+  if (!passes_by_slice_.empty()) {
+    work.hottest_slice_passes = scale * static_cast<double>(std::ranges::max(passes_by_slice_));
+    work.hottest_sector_passes = scale * static_cast<double>(std::ranges::max(passes_by_sector_));
+  }
+
+  const sim::MachineCode& code = context_.kernel.machine_code;
+  const analysis::MachineRuns& runs = *context_.machine_runs;
+  const analysis::MachineRuns critical(code, path_.runs());
+  const std::vector<Traffic> traffic = traffic_by_operation(work);
+  std::unordered_map<const sim::Step*, double> moving_runs;
+  for (const sim::MachineInstruction& instruction : code.instructions) {
+    if (moves_data(instruction)) moving_runs[instruction.step] += runs.of(instruction);
+  }
+  const std::vector<uint32_t> batches = batches_of(code.instructions);
+  std::map<std::pair<const sim::Step*, uint32_t>, uint32_t> copies;  // By batch.
+  sim::Site site = sim::kNoSite;
+  for (const sim::MachineInstruction& instruction : code.instructions) {
+    if (runs.of(instruction) == 0) continue;
+    const sim::Step* step = instruction.step;
+    if (step != nullptr && step->site != sim::kNoSite) site = step->site;
+    InstructionWork& each = work.instructions.emplace_back(
+        InstructionWork{.code = instruction,
+                        .site = site,
+                        .position = instruction.position,
+                        .is_floating = step != nullptr && isa::is_float(step->source.types[0]),
+                        .runs = scale * runs.of(instruction),
+                        .critical_runs = critical.of(instruction) / blocks_run});
+    if (!moves_data(instruction)) continue;
+    each.copy = ++copies[{step, batches[&instruction - code.instructions.data()]}];
+    const double share = runs.of(instruction) / moving_runs[step];
+    for (const std::optional<sim::MemoryOp>* op : {&step->memory, &step->async_store}) {
+      if (*op) each.traffic.add(traffic[(*op)->index], share * runs.issued_share(**op));
+    }
+    for (const sim::MemoryOp& op : step->by_size) each.traffic.add(traffic[op.index], share);
+  }
+  return work;
+}
+
+}  // namespace grader::estimate

@@ -1,0 +1,56 @@
+// Watches one launch in the simulator, and gathers what the time model needs to know of it.
+#pragma once
+
+#include <bitset>
+
+#include "analysis/launch_check.h"
+#include "estimate/critical_path.h"
+#include "estimate/l1_replay.h"
+#include "estimate/l2_cache.h"
+
+namespace grader::estimate {
+
+class WorkRecorder final : public sim::Observer {
+ public:
+  WorkRecorder(const Card& card, L2Cache& l2, const analysis::LaunchContext& context);
+
+  // Adds itself and its parts to the launch's observers.
+  void attach(sim::Observers& observers);
+  void on_block_start(const sim::ThreadBlock& block) override;
+  void on_request(const sim::Access& access) override;
+  void on_request_series(const sim::Access& /*first*/) override {}
+
+  // Once the launch has completed, or as many of its blocks as were to run.
+  [[nodiscard]] double scale() const {
+    return shape_.blocks / static_cast<double>(path_.blocks_run());
+  }
+  [[nodiscard]] LaunchWork work(bool shares_out_work) const;
+
+ private:
+  static constexpr uint32_t kNotTraced = UINT32_MAX, kConstantLineBytes = 64;
+
+  struct Operation {
+    Traffic traffic;  // What is counted for every request, and not only in the sample.
+    const sim::Region* buffer = nullptr;
+    uint32_t batch = 0;
+    bool aggregated = false;  // An atomic that ptxas lets one lane make for the warp.
+  };
+
+  void count_atomic(const sim::Access& access, Operation& operation);
+  [[nodiscard]] std::vector<Traffic> traffic_by_operation(const LaunchWork& work) const;
+  void extrapolate_dram(const LaunchWork& work, std::vector<Traffic>& traffic) const;
+
+  const Card& card_;
+  L2Cache& l2_;
+  const analysis::LaunchContext& context_;
+  std::bitset<1024> constant_lines_;  // That lanes have read unlike addresses in.
+  LaunchWork shape_;
+  CriticalPath path_;
+  L1Replay l1_;
+  std::vector<Operation> operations_;
+  std::vector<uint32_t> traced_as_;  // By slot.
+  std::vector<uint64_t> passes_by_slice_,
+      passes_by_sector_;  // Of atomics, by a hash of the address.
+};
+
+}  // namespace grader::estimate

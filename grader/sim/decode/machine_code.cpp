@@ -1,0 +1,308 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <unordered_map>
+
+#include "sim/decode/decode.h"
+#include "support/ranges.h"
+#include "support/rounding.h"
+
+namespace grader::sim {
+namespace {
+
+struct StepPlace {
+  Step* step = nullptr;
+  uint32_t block = kNoBlock;
+};
+
+using StepsByLine = std::unordered_map<uint32_t, StepPlace>;
+
+// An instruction may be several steps, of which its access says most.
+StepsByLine steps_by_line(const std::vector<Function*>& functions) {
+  StepsByLine steps;
+  for (Function* function : functions) {
+    uint32_t number = function->first_block;
+    for (const BasicBlock& block : function->blocks) {
+      for (Step& step : function->steps_of(block)) {
+        StepPlace& known = steps[step.source.ptx_line];
+        if (known.step == nullptr || (step.memory && !known.step->memory)) known = {&step, number};
+      }
+      ++number;
+    }
+  }
+  return steps;
+}
+
+// How surely an instruction stands for exactly one run of its step.
+enum class Witness : uint8_t { kNone, kInteger, kAccess, kOneToOne };
+
+Witness witness_of(const MachineInstruction& instruction) {
+  using enum Opcode;
+  const SourceInstruction& source = instruction.step->source;
+  const auto is_one_of = [&](std::initializer_list<Opcode> opcodes) {
+    return includes(opcodes, source.opcode);
+  };
+  const auto exactly_if = [](bool holds) { return holds ? Witness::kOneToOne : Witness::kNone; };
+  if (instruction.is_access_of_step()) return Witness::kAccess;
+  switch (instruction.kind) {
+    case sass::Kind::kFloat:
+    case sass::Kind::kDouble:
+      return exactly_if(is_one_of({kAdd, kSub, kMul, kFma, kMad}) &&
+                        !isa::is_integer(source.types[0]));
+    case sass::Kind::kSpecialFunction:
+      return exactly_if(is_one_of({kEx2, kLg2, kSin, kCos, kTanh}));
+    case sass::Kind::kBarrier:
+      return exactly_if(is_one_of({kBar, kBarrier}));
+    case sass::Kind::kShuffle:
+      return exactly_if(is_one_of({kShfl, kRedux}));
+    case sass::Kind::kTensor:
+    case sass::Kind::kAsyncCopy:
+    case sass::Kind::kTexture:
+      return Witness::kOneToOne;
+    default:
+      return instruction.kind != sass::Kind::kControl && !is_one_of({kDiv, kRem, kMov})
+                 ? Witness::kInteger
+                 : Witness::kNone;
+  }
+}
+
+// How many of one mnemonic a step becomes.
+uint32_t instructions_for(const SourceInstruction& source, Witness witness) {
+  if (source.opcode == Opcode::kWmma && witness == Witness::kOneToOne)
+    return source.types[0] == isa::Type::kF64 ? 1 : source.types[1] == isa::Type::kTf32 ? 4 : 2;
+  return witness == Witness::kInteger && isa::bits_of(source.types[0]) == 64 ? 2 : 1;
+}
+
+// What the machine code holds of one basic block.
+class BlockEvidence {
+ public:
+  void add(const MachineInstruction& instruction) {
+    const Witness witness = witness_of(instruction);
+    if (witness == Witness::kNone) return;
+    Appearances& appearances = steps_[witness][instruction.step];
+    const uint32_t weight = witness == Witness::kAccess ? instruction.bytes : 1;
+    appearances[instruction.region][instruction.mnemonic] += weight;
+    guarded_[instruction.region] += instruction.predicated ? 1 : -1;
+  }
+  void add_access(const Step& step) { access_bytes_ += step.memory->bytes(); }
+
+  bool has_access_of(const Step& step) { return steps_[Witness::kAccess].contains(&step); }
+
+  void note_copies(uint32_t block, bool may_be_unrolled, std::vector<MachineRegion>& regions) {
+    const bool exact = !steps_[Witness::kOneToOne].empty();
+    const bool accesses = !steps_[Witness::kAccess].empty();
+    for (const auto& [region, guarded] : guarded_) {
+      uint32_t count = exact      ? median_copies(Witness::kOneToOne, region)
+                       : accesses ? copies_by_bytes(region)
+                                  : median_copies(Witness::kInteger, region);
+      if (!may_be_unrolled) count = std::min(count, 1U);
+      if (count != 0)
+        regions[region].copies.push_back({block, count, guarded > 0, exact || accesses});
+    }
+  }
+
+ private:
+  using Appearances = std::map<uint32_t, std::map<std::string_view, uint32_t>>;  // By region.
+
+  // The few steps that ptxas hoists out of a loop, or leaves out of some copies, do not sway this.
+  uint32_t median_copies(Witness witness, uint32_t region) {
+    std::vector<uint32_t> counts;
+    for (const auto& [step, appearances] : steps_[witness]) {
+      uint32_t fewest = UINT32_MAX;
+      for (const auto& [mnemonic, count] :
+           value_at(appearances, region).value_or(Appearances::mapped_type{}))
+        fewest = std::min(fewest, count);
+      counts.push_back(fewest == UINT32_MAX
+                           ? 0
+                           : units_to_hold(fewest, instructions_for(step->source, witness)));
+    }
+    std::ranges::sort(counts);
+    return counts.empty() ? 0 : counts[counts.size() / 2];
+  }
+
+  // Joining accesses keeps their bytes. One that was not joined shows the copies even where others
+  // were hoisted.
+  uint32_t copies_by_bytes(uint32_t region) {
+    uint32_t all_bytes = 0, least = 0;
+    for (const auto& [step, appearances] : steps_[Witness::kAccess]) {
+      uint32_t bytes = 0;
+      for (const auto& [mnemonic, count] :
+           value_at(appearances, region).value_or(Appearances::mapped_type{}))
+        bytes += count;
+      all_bytes += bytes;
+      if (step->memory->widened_bytes == 0) least = std::max(least, bytes / step->memory->bytes());
+    }
+    return std::max<uint32_t>(
+        least, std::lround(static_cast<double>(all_bytes) / std::max(access_bytes_, 1U)));
+  }
+
+  std::map<Witness, std::map<const Step*, Appearances>> steps_;
+  std::map<uint32_t, int> guarded_;  // By region: predicated instructions less the others.
+  uint32_t access_bytes_ = 0;
+};
+
+bool is_plain_access(const Step& step) {
+  return step.memory && step.memory->space != MemorySpace::kConstant &&
+         (step.source.opcode == Opcode::kLd || step.source.opcode == Opcode::kSt);
+}
+
+// By basic block. It takes in all that lies between the ends of a jump backwards.
+std::vector<bool> blocks_in_loops(const std::vector<Function*>& functions) {
+  std::vector<bool> in_loop;
+  for (const Function* function : functions) {
+    in_loop.resize(function->first_block + function->blocks.size());
+    const auto first = in_loop.begin() + function->first_block;
+    for (uint32_t from = 0; from < function->blocks.size(); ++from) {
+      for (const uint32_t to : function->blocks[from].successors) {
+        if (to <= from) std::fill(first + to, first + from + 1, true);
+      }
+    }
+  }
+  return in_loop;
+}
+
+// ptxas may move a load out of a branch, to join it with a neighbour before the branch.
+uint32_t block_that_issues(const StepPlace& access, const std::vector<StepPlace>& widened) {
+  const MemoryOp& own = *access.step->memory;
+  uint32_t block = kNoBlock;
+  for (const auto& [step, its_block] : widened) {
+    if (own.is_absorbed && its_block <= access.block && step->memory->kind == own.kind &&
+        step->inputs[0] == access.step->inputs[0] &&
+        std::abs(step->memory->offset - own.offset) < step->memory->widened_bytes)
+      block = block == kNoBlock ? its_block : std::max(block, its_block);
+  }
+  return block == kNoBlock ? access.block : block;
+}
+
+class MachineCodeMatcher {
+ public:
+  explicit MachineCodeMatcher(const std::vector<Function*>& functions)
+      : functions_(functions), steps_(steps_by_line(functions)) {}
+
+  MachineCode match(std::string_view cubin) {
+    for (const Function* function : functions_) {
+      const std::vector<sass::Routine> routines = sass::read_routines(cubin, function->name);
+      if (routines.empty() && function->is_kernel) return {};
+      calls_.clear();
+      for (const sass::Routine& routine : routines) {
+        if (const Function* source = function_named(routine.name)) add_function(routine, *source);
+      }
+      for (const sass::Routine& routine : routines) {
+        if (function_named(routine.name) == nullptr) add_helper(routine);
+      }
+    }
+    count_copies();
+    find_predicated_branches();
+    return std::move(code_);
+  }
+
+ private:
+  [[nodiscard]] const Function* function_named(const std::string& name) const {
+    const auto found = std::ranges::find(functions_, name, &Function::name);
+    return found == functions_.end() ? nullptr : *found;
+  }
+
+  template <class Visit>
+  void append(const sass::Routine& routine, Visit visit) {
+    const sass::Flow flow = sass::flow_of(routine);
+    const uint32_t first = code_.regions.size();
+    for (const sass::Region& region : flow.regions)
+      code_.regions.push_back({{first + region.parent, region.is_loop}});
+    for (uint32_t index = 0; index < routine.code.size(); ++index) {
+      if (flow.region_of[index] == kUnreached) continue;
+      code_.instructions.push_back(
+          {routine.code[index], first + flow.region_of[index], routine.start + index});
+      visit(code_.instructions.back());
+    }
+  }
+
+  void add_function(const sass::Routine& routine, const Function& function) {
+    const size_t first = code_.regions.size();
+    append(routine, [&](MachineInstruction& instruction) {
+      const auto [step, block] = value_at(steps_, instruction.ptx_line).value_or(StepPlace{});
+      instruction.step = step;
+      instruction.block = block;
+      if (instruction.is_access_of_step() && instruction.bytes > step->memory->bytes())
+        step->memory->widened_bytes =
+            std::max<uint32_t>(step->memory->widened_bytes, instruction.bytes);
+      if (instruction.kind != sass::Kind::kCall || step == nullptr) return;
+      // A floating-point division or root is inline, and calls its helper only for rare operands.
+      if (step->work.float_bits == 0 && !step->work.is_routine) {
+        calls_.emplace(instruction.position + instruction.jump, instruction);
+      } else if (!instruction.predicated && instruction.region != first) {
+        code_.regions[instruction.region].is_cold = true;
+      }
+    });
+    code_.regions[first].entry_of = function.first_block;
+  }
+
+  void add_helper(const sass::Routine& routine) {
+    const auto [begin, end] = calls_.equal_range(routine.start);
+    if (begin == end) return;
+    const size_t first = code_.regions.size();
+    append(routine, [&caller = begin->second](MachineInstruction& instruction) {
+      instruction.step = caller.step;
+      instruction.block = caller.block;
+      instruction.in_helper = true;
+    });
+    for (auto call = begin; call != end; ++call)
+      code_.regions[first].callers.push_back(call->second.region);
+  }
+
+  void find_predicated_branches() {
+    std::set<const Step*> jumping;
+    std::map<uint32_t, std::set<uint32_t>> regions;  // By block.
+    for (const MachineInstruction& it : code_.instructions) {
+      if (it.kind == sass::Kind::kBranch || it.kind == sass::Kind::kExit) jumping.insert(it.step);
+      if (it.kind != sass::Kind::kControl) regions[it.block].insert(it.region);
+    }
+    for (Function* function : functions_) {
+      for (uint32_t index = 0; index < function->blocks.size(); ++index) {
+        const BasicBlock& block = function->blocks[index];
+        if (block.flow != Flow::kBranch || jumping.contains(&function->steps[block.end_step - 1]))
+          continue;
+        const std::set<uint32_t>& own = regions[function->first_block + index];
+        function->steps[block.end_step - 1].is_predicated =
+            std::ranges::all_of(block.successors, [&](uint32_t side) {
+              return side == block.reconverges_at ||
+                     (side > index &&
+                      std::ranges::includes(own, regions[function->first_block + side]));
+            });
+      }
+    }
+  }
+
+  void count_copies() {
+    std::map<uint32_t, BlockEvidence> blocks;
+    for (const MachineInstruction& instruction : code_.instructions) {
+      if (instruction.step != nullptr && !instruction.in_helper)
+        blocks[instruction.block].add(instruction);
+    }
+    std::vector<StepPlace> accesses, widened;
+    for (const auto& [line, place] : steps_) {
+      if (!is_plain_access(*place.step)) continue;
+      place.step->memory->is_absorbed = !blocks[place.block].has_access_of(*place.step);
+      accesses.push_back(place);
+      if (place.step->memory->widened_bytes != 0) widened.push_back(place);
+    }
+    for (const StepPlace& access : accesses)
+      blocks[block_that_issues(access, widened)].add_access(*access.step);
+    const std::vector<bool> in_loop = blocks_in_loops(functions_);
+    for (auto& [block, evidence] : blocks)
+      evidence.note_copies(block, in_loop[block], code_.regions);
+  }
+
+  const std::vector<Function*>& functions_;
+  const StepsByLine steps_;
+  std::multimap<uint32_t, MachineInstruction> calls_;  // By the place that they call.
+  MachineCode code_;
+};
+
+}  // namespace
+
+MachineCode match_machine_code(const std::vector<Function*>& functions, std::string_view cubin) {
+  if (cubin.empty()) return {};
+  return MachineCodeMatcher(functions).match(cubin);
+}
+
+}  // namespace grader::sim
