@@ -19,7 +19,7 @@ CheckedLaunch::CheckedLaunch(Launch launch, LaunchReport report, const Simulatio
                  .findings = findings_,
                  .printed = report_.printed,
                  .limits = {options.instruction_limit, resident_blocks, options.print_limit,
-                            options.sampled_instructions},
+                            options.sampled_instructions, options.unsampled_instructions},
                  .turns = sim::Turns(options.schedule)},
       context_{options, launch_, kernel_, execution_.block_runs, findings_, report_} {
   observers_ = {.of_blocks = {&instructions_, &depth_},

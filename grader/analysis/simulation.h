@@ -17,7 +17,8 @@ struct SimulationOptions {
   // Unless 0, a launch runs only a sample of its blocks, of about this many instructions, and with
   // no race check. Its results are then incomplete, and only its estimate is of use.
   uint64_t sampled_instructions = 0;
-  // So many more may run before sampling starts, for launches whose results steer later ones.
+  // Launches run whole while they fit in so many, as their results may steer later ones. Each copy
+  // to the host shows that they do, and renews the allowance.
   uint64_t unsampled_instructions = 0;
 };
 

@@ -7,6 +7,7 @@ estimate_lib = static_library(
   'l1_replay.cpp',
   'l2_cache.cpp',
   'launch_work.cpp',
+  'sampled_dram.cpp',
   'time_model.cpp',
   'warp_latency.cpp',
   'work_recorder.cpp',

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <map>
 
+#include "estimate/sampled_dram.h"
+
 namespace grader::estimate {
 namespace {
 
@@ -156,48 +158,24 @@ void WorkRecorder::on_request(const sim::Access& access) {
   if (first_warp != kNotTraced) l1_.add(first_warp + access.warp->index, operation.batch, access);
 }
 
-// A sample meets each sector for the first time, though the whole grid may come back to it, and the
-// launch before may have left it in L2.
-void WorkRecorder::extrapolate_dram(const LaunchWork& work, std::vector<Traffic>& traffic) const {
-  std::map<uint32_t, std::pair<double, double>>
-      buffers;  // By id: the bytes met, and the bytes that exist.
-  for (size_t index = 0; index < traffic.size(); ++index) {
-    const sim::Region* buffer = operations_[index].buffer;
-    if (buffer == nullptr) continue;
-    buffers[buffer->id].first += kLineBytes * traffic[index].dram_lines;
-    buffers[buffer->id].second = static_cast<double>(buffer->size);
-  }
-  const auto bytes_used_in = [&](double share_of_launch) {
-    double bytes = 0;
-    for (const auto& [id, buffer] : buffers)
-      bytes += std::min(share_of_launch * buffer.first, buffer.second);
-    return bytes;
-  };
-  for (size_t index = 0; index < traffic.size(); ++index) {
-    if (operations_[index].buffer == nullptr) continue;
-    const auto [met, size] = buffers[operations_[index].buffer->id];
-    const double visits = std::max(1.0, met / std::max(size, 1.0));
-    // Blocks that run together share what they fetch.
-    const double revisits = std::min(visits, std::max(work.waves, 1.0)) - 1;
-    const double misses = card_.l2_miss_chance(bytes_used_in(1)) +
-                          revisits * card_.l2_miss_chance(bytes_used_in(1 / visits));
-    for (double Traffic::*count :
-         {&Traffic::dram_read_sectors, &Traffic::dram_written_sectors, &Traffic::dram_lines})
-      traffic[index].*count *= misses / visits;
-  }
-}
-
 std::vector<Traffic> WorkRecorder::traffic_by_operation(const LaunchWork& work) const {
   const std::vector<Traffic> sampled = l1_.replay(work.l1_bytes, operations_.size());
   const double scale = this->scale();
   std::vector<Traffic> traffic(operations_.size());
   for (size_t index = 0; index < traffic.size(); ++index)
     traffic[index].add(operations_[index].traffic, scale);
+  std::vector<BufferUse> uses;
   for (const auto& [op, space, counts] : context_.operation_counts) {
     const double requests = scale * static_cast<double>(counts.requests),
                  cost = scale * static_cast<double>(counts.cost);
     Traffic& total = traffic[op->index];
     const Traffic& sample = sampled[op->index];
+    if (const sim::Region* buffer = operations_[op->index].buffer;
+        buffer != nullptr && (uses.empty() || uses.back().traffic != &total))
+      uses.push_back({&total, buffer->id, static_cast<double>(buffer->size),
+                      op->kind == AccessKind::kStore
+                          ? scale * kSectorBytes * static_cast<double>(counts.ideal_cost)
+                          : 0});
     if (space == MemorySpace::kShared) {
       total.add({.wavefronts = cost, .on_chip_requests = requests});
     } else if (space == MemorySpace::kConstant) {
@@ -213,7 +191,7 @@ std::vector<Traffic> WorkRecorder::traffic_by_operation(const LaunchWork& work) 
       total.add({requests, cost, lines, lines, requests, lines, cost});
     }
   }
-  if (context_.options.sampled_instructions != 0) extrapolate_dram(work, traffic);
+  if (context_.options.sampled_instructions != 0) extrapolate_dram(uses, work.waves, card_);
   return traffic;
 }
 

@@ -38,7 +38,6 @@ class WorkRecorder final : public sim::Observer {
 
   void count_atomic(const sim::Access& access, Operation& operation);
   [[nodiscard]] std::vector<Traffic> traffic_by_operation(const LaunchWork& work) const;
-  void extrapolate_dram(const LaunchWork& work, std::vector<Traffic>& traffic) const;
 
   const Card& card_;
   L2Cache& l2_;

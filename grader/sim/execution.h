@@ -17,6 +17,7 @@ struct Limits {
   // Unless 0, blocks from all over the grid run until this many instructions have, and no more
   // start.
   uint64_t sampled_instructions = 0;
+  uint64_t unsampled_instructions = 0;  // A launch that looks to take no more runs whole.
 };
 
 // What a kernel's clocks show.

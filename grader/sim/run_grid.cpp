@@ -119,7 +119,9 @@ class Scheduler {
   // Blocks that draw their work from a counter would each do more if fewer ran.
   [[nodiscard]] bool has_sample() const {
     const uint64_t enough = execution_.limits.sampled_instructions;
-    return enough != 0 && execution_.instructions >= enough && execution_.changes != 0 &&
+    if (enough == 0 || execution_.instructions < enough) return false;
+    const uint64_t whole = execution_.instructions / next_block_ * execution_.launch.grid.volume();
+    return whole > execution_.limits.unsampled_instructions && execution_.changes != 0 &&
            !execution_.shares_out_work && !execution_.launch.cooperative;
   }
 

@@ -72,6 +72,7 @@ void SimulatedDevice::write(DeviceAddress to, std::span<const std::byte> bytes) 
 
 void SimulatedDevice::read(DeviceAddress from, std::span<std::byte> bytes) {
   const sim::Region& buffer = memory_.holding(from, bytes.size());
+  options_.unsampled_instructions = unsampled_allowance_;
   std::copy_n(buffer.data + (from - buffer.address), bytes.size(), bytes.begin());
 }
 
@@ -112,9 +113,7 @@ LaunchReport SimulatedDevice::launch(const Launch& launch) {
         occupancy_of(*report.resources, launch.block.volume(),
                      report.resources->static_shared_bytes + launch.dynamic_shared_bytes, profile);
   }
-  launch_options_ = options_;
-  if (only_estimates()) launch_options_.sampled_instructions += options_.unsampled_instructions;
-  latest_ = std::make_unique<analysis::CheckedLaunch>(launch, std::move(report), launch_options_,
+  latest_ = std::make_unique<analysis::CheckedLaunch>(launch, std::move(report), options_,
                                                       resident_blocks, loaded(launch.module),
                                                       memory_, patterns_);
   LaunchReport ran = estimator_ ? estimator_->run(*latest_) : latest_->run();

@@ -44,7 +44,8 @@ class SimulatedDevice final : public Device {
 
   void note_copy(const sim::Region& buffer, DeviceAddress address, uint64_t bytes, AccessKind kind);
 
-  SimulationOptions options_, launch_options_;
+  SimulationOptions options_;
+  uint64_t unsampled_allowance_ = options_.unsampled_instructions;
   std::unique_ptr<estimate::Estimator> estimator_;
   sim::Memory memory_;
   sim::PatternTable patterns_;

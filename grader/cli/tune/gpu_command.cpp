@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/learn/desk.h"
+#include "cli/tune/calibrate.h"
 #include "cli/tune/time_answers.h"
 #include "support/error.h"
 #include "support/terminal.h"
@@ -153,6 +154,11 @@ const Registration kGpu(
                      {.name = "time",
                       .summary = "Time every right answer, for `grader verify` to audit the marks",
                       .run = time_answers},
+                     {.name = "calibrate",
+                      .summary = "Measure this GPU, so that --card can estimate times for it",
+                      .positionals = {{"FILE", "Where to write it; named after the GPU by default",
+                                       Count::kOptional}},
+                      .run = calibrate},
                      {.name = "tables",
                       .summary = "Rewrite those tables from the recorded timings; needs no GPU",
                       .flags = {{"--check", "", "Change nothing, and fail if one is out of date"}},

@@ -10,121 +10,87 @@ __global__ void touch(char* bytes, size_t count) {
   if (index < count) ++bytes[index];
 }
 
-template <class Work>
-double gigabytes_per_second(size_t bytes, Work work) {
-  return 1e-3 / microseconds_each(bytes, work);
+double graph_node_microseconds() {
+  constexpr int kNodes = 100;
+  cudaStream_t stream;
+  cudaGraph_t graph;
+  cudaGraphExec_t runnable;
+  check(cudaStreamCreate(&stream));
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  for (int node = 0; node < kNodes; ++node) do_nothing<<<1, 32, 0, stream>>>();
+  check(cudaStreamEndCapture(stream, &graph));
+  check(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
+  return microseconds_each(4,
+                           [&](size_t count) {
+                             while (count--) cudaGraphLaunch(runnable, stream);
+                           }) /
+         kNodes;
+}
+
+double rate_there_and_back(char* host, size_t bytes) {
+  return 2e-3 / microseconds_each(bytes, [&](size_t count) {
+           check(cudaMemcpy(memory, host, count, cudaMemcpyDefault));
+           check(cudaMemcpy(host, memory, count, cudaMemcpyDefault));
+         });
+}
+
+// Of managed memory that a kernel finds on the host.
+double rate_of_faults(size_t bytes) {
+  char* managed;
+  check(cudaMallocManaged(&managed, bytes));
+  return 1e-3 * bytes /
+         median(
+             [&] {
+               for (size_t at = 0; at < bytes; at += 4096) managed[at] = 0;
+               const auto start = std::chrono::steady_clock::now();
+               touch<<<bytes / 1024, 256>>>(managed, bytes);
+               check(cudaDeviceSynchronize());
+               return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() -
+                                                                start)
+                   .count();
+             },
+             3);
 }
 
 }  // namespace
 
 void measure_host() {
-  constexpr size_t kBytes = 32 << 20;
-  cudaStream_t stream;
-  check(cudaStreamCreate(&stream));
+  constexpr size_t kBytes = 8 << 20;
   cudaEvent_t event;
   check(cudaEventCreate(&event));
+  const double launch = host_microseconds_of([] {
+                          for (int i = 0; i < 100; ++i) do_nothing<<<1, 32>>>();
+                        }) /
+                        100;
+  const double whole_launch = microseconds_of([] { do_nothing<<<1, 32>>>(); }, 201);
+  void* block;
 
-  std::puts("\n[launch]");
-  print("overhead_microseconds", microseconds_of([] { do_nothing<<<1, 32>>>(); }, 51));
-  print("no_work_microseconds", microseconds_of([] {}, 51));
-  print("call_microseconds", host_microseconds_of([] {
-                               for (int i = 0; i < 100; ++i) do_nothing<<<1, 32>>>();
-                             }) / 100);
-  print("queued_microseconds", microseconds_each(100, [](size_t count) {
-          while (count--) touch<<<2000, 256>>>(memory, 0);
+  std::puts("\n[host_microseconds]");
+  print("call", host_microseconds_of([] { cudaDeviceSynchronize(); }, 51));
+  print("launch", launch);
+  print("record", host_microseconds_of([&] { cudaEventRecord(event); }, 51));
+  print("synchronize",
+        host_microseconds_of([] { do_nothing<<<1, 32>>>(), cudaDeviceSynchronize(); }, 201) -
+            whole_launch);
+  print("allocate", host_microseconds_of([&] { check(cudaMalloc(&block, kBytes)); }, 5));
+  print("pin_mebibyte",
+        host_microseconds_of([&] { check(cudaMallocHost(&block, 2 * kBytes)); }, 3) /
+            (2 * kBytes >> 20));
+  char* const pinned = static_cast<char*>(block);
+
+  std::puts("\n[device_microseconds]");
+  print("kernel", whole_launch - launch);
+  print("graph_node", graph_node_microseconds());
+  print("copy", microseconds_each(50, [&](size_t count) {
+          while (count--) cudaMemcpyAsync(pinned, memory, 4, cudaMemcpyDefault);
         }));
-  print("synchronized_microseconds",
-        host_microseconds_of([] { do_nothing<<<1, 32>>>(), cudaDeviceSynchronize(); }, 51));
-  print("idle_synchronize_microseconds", host_microseconds_of([] { cudaDeviceSynchronize(); }, 51));
-  print("record_microseconds", host_microseconds_of([&] { cudaEventRecord(event); }, 51));
-  cudaGraph_t graph;
-  cudaGraphExec_t runnable;
-  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  for (int node = 0; node < 100; ++node) do_nothing<<<1, 32, 0, stream>>>();
-  check(cudaStreamEndCapture(stream, &graph));
-  check(cudaGraphInstantiateWithFlags(&runnable, graph, 0));
-  print("graph_node_microseconds", microseconds_each(4, [&](size_t count) {
-                                     while (count--) cudaGraphLaunch(runnable, stream);
-                                   }) / 100);
-  const auto block_cycles = [](int threads) {
-    return cycles_per_microsecond * card.multiProcessorCount *
-           microseconds_each(100000, [&](size_t blocks) { do_nothing<<<blocks, threads>>>(); });
-  };
-  print("block_cycles", block_cycles(32));
-  print("block_256_cycles", block_cycles(256));
-  print("block_512_cycles", block_cycles(512));
-  print("block_1024_cycles", block_cycles(1024));
 
   std::puts("\n[copy]");
   std::vector<char> pageable(2 * kBytes);
-  char* pinned;
-  check(cudaMallocHost(&pinned, 2 * kBytes));
-  std::fill_n(pinned, 2 * kBytes, 0);
-  const auto rate = [&](void* to, const void* from, size_t bytes) {
-    return gigabytes_per_second(
-        bytes, [&](size_t count) { check(cudaMemcpy(to, from, count, cudaMemcpyDefault)); });
-  };
   int engines;
   check(cudaDeviceGetAttribute(&engines, cudaDevAttrAsyncEngineCount, 0));
   print("engines", engines);
-  print("pinned_to_device_gigabytes_per_second", rate(memory, pinned, kBytes));
-  print("pinned_to_host_gigabytes_per_second", rate(pinned, memory, kBytes));
-  print("pageable_to_device_gigabytes_per_second", rate(memory, pageable.data(), kBytes));
-  print("pageable_to_host_gigabytes_per_second", rate(pageable.data(), memory, kBytes));
-  print("pageable_2m_to_device_gigabytes_per_second", rate(memory, pageable.data(), kBytes / 16));
-  print("pageable_2m_to_host_gigabytes_per_second", rate(pageable.data(), memory, kBytes / 16));
-  print("overhead_microseconds", microseconds_each(50, [&](size_t count) {
-          while (count--) cudaMemcpyAsync(pinned, memory, 4, cudaMemcpyDefault);
-        }));
-  print("to_device_overhead_microseconds", microseconds_each(50, [&](size_t count) {
-          while (count--) cudaMemcpyAsync(memory, pinned, 128 << 10, cudaMemcpyDefault);
-        }));
-  print(
-      "synchronous_to_host_microseconds",
-      host_microseconds_of([&] { cudaMemcpy(pageable.data(), memory, 4, cudaMemcpyDefault); }, 51));
-  print(
-      "synchronous_to_device_microseconds",
-      host_microseconds_of([&] { cudaMemcpy(memory, pageable.data(), 4, cudaMemcpyDefault); }, 51));
-  print("fill_microseconds", microseconds_of([] { cudaMemset(memory, 0, 4); }, 51));
-  print("mapped_gigabytes_per_second", 2 * gigabytes_per_second(kBytes, [&](size_t count) {
-                                         touch<<<count / 1024, 256>>>(pinned, count);
-                                       }));
-
-  char* managed;
-  check(cudaMallocManaged(&managed, kBytes));
-  const auto migration_rate = [&](auto before, auto timed) {
-    return 1e-3 * kBytes /
-           median(
-               [&] {
-                 before();
-                 check(cudaDeviceSynchronize());
-                 const auto start = std::chrono::steady_clock::now();
-                 timed();
-                 check(cudaDeviceSynchronize());
-                 return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() -
-                                                                  start)
-                     .count();
-               },
-               3);
-  };
-  const auto on_host = [&] {
-    for (size_t at = 0; at < kBytes; at += 4096) managed[at] = 0;
-  };
-  const auto on_device = [&] { touch<<<kBytes / 1024, 256>>>(managed, kBytes); };
-  print("faults_to_device_gigabytes_per_second", migration_rate(on_host, on_device));
-  print("faults_to_host_gigabytes_per_second", migration_rate(on_device, on_host));
-
-  std::puts("\n[allocation_microseconds]");
-  for (size_t bytes : {size_t{4096}, size_t{4} << 20, kBytes}) {
-    void* block;
-    std::vector<void*> blocks;
-    char key[40];
-    std::snprintf(key, sizeof key, "device_%zu", bytes);
-    print(key, host_microseconds_of(
-                   [&] { check(cudaMalloc(&block, bytes)), blocks.push_back(block); }, 5));
-    std::snprintf(key, sizeof key, "free_%zu", bytes);
-    print(key, host_microseconds_of([&] { check(cudaFree(blocks.back())), blocks.pop_back(); }, 5));
-    std::snprintf(key, sizeof key, "pinned_%zu", bytes);
-    print(key, host_microseconds_of([&] { check(cudaMallocHost(&block, bytes)); }, 3));
-  }
+  print("pinned_gigabytes_per_second", rate_there_and_back(pinned, kBytes));
+  print("pageable_gigabytes_per_second", rate_there_and_back(pageable.data(), kBytes));
+  print("faulted_gigabytes_per_second", rate_of_faults(4 * kBytes));
 }

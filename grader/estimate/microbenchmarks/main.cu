@@ -22,11 +22,6 @@ int main() {
       1 / microseconds_each(2'000'000, [](size_t cycles) { spin<<<1, 32>>>(cycles); });
   std::printf("model = \"%s\"\n", card.name);
   print("clock_megahertz", cycles_per_microsecond);
-  print("multiprocessors", card.multiProcessorCount);
-  print("resident_warps", card.maxThreadsPerMultiProcessor / 32);
-  print("resident_blocks", card.maxBlocksPerMultiProcessor);
-  print("shared_kibibytes", card.sharedMemPerMultiprocessor / 1024);
-  print("l2_mebibytes", card.l2CacheSize / 1048576.0);
   measure_multiprocessor();
   measure_memory();
   measure_host();

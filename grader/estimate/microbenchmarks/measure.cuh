@@ -18,7 +18,10 @@ inline void check(cudaError_t status) {
   std::exit(1);
 }
 
-inline void print(const char* key, double value) { std::printf("%s = %.4g\n", key, value); }
+// A difference of two times can come out at nothing or less, which no card's file may hold.
+inline void print(const char* key, double value) {
+  std::printf("%s = %.4g\n", key, std::max(value, 1e-4));
+}
 
 template <class Measure>
 double median(Measure measure, int rounds = 7) {

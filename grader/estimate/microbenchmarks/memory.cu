@@ -36,27 +36,26 @@ __device__ uint32_t write16(uint32_t* words, size_t index) {
   return 0;
 }
 
-// Each load waits for the one before. `lanes` of the warp read a line each.
+// Each load waits for the one before.
 __global__ void chase(const uint32_t* words, uint32_t first, uint32_t steps, uint32_t lines,
                       uint32_t* out) {
   uint32_t zero = 0;
 #pragma unroll 1
   for (uint32_t step = first; step < first + steps; ++step)
-    zero =
-        __ldcg(words + size_t{(step * 32 + threadIdx.x) * 0x9e3779b1u & (lines - 1)} * 32 + zero);
+    zero = __ldcg(words + size_t{step * 0x9e3779b1u & (lines - 1)} * 32 + zero);
   if (zero != 0) *out = 0;
 }
 
-double chase_cycles(uint32_t lines, int lanes, bool fresh) {
+double chase_cycles(uint32_t lines, bool fresh) {
   auto* words = reinterpret_cast<uint32_t*>(memory);
   uint32_t first = 0;
   return cycles_per_microsecond * microseconds_each(1000, [&](size_t steps) {
-           chase<<<1, lanes>>>(words, first, steps, lines, words);
+           chase<<<1, 1>>>(words, first, steps, lines, words);
            if (fresh) first += steps;
          });
 }
 
-// A power of two that is well within L2, and one well beyond it.
+// A power of two that is well within L2.
 size_t small_bytes() {
   size_t bytes = 1;
   while (8 * bytes <= static_cast<size_t>(card.l2CacheSize)) bytes *= 2;
@@ -67,93 +66,52 @@ size_t small_bytes() {
 
 #define ACCESS(...) [=] __device__(uint32_t* words, uint32_t i) -> uint32_t { return __VA_ARGS__; }
 
+// `mask` keeps the accesses within L2, or lets them roam the whole memory. Returns a read's time.
+static double print_rates(const char* level, uint32_t mask) {
+  const size_t all = memory_bytes / 32, many = 1 << 23;
+  std::printf("\n[%s]\n", level);
+  const double read = nanoseconds_each(all, ACCESS(read16(words, i & mask)));
+  print("read_gigabytes_per_second", 16 / read);
+  print("write_gigabytes_per_second", 16 / nanoseconds_each(all, ACCESS(write16(words, i & mask))));
+  print("copy_gigabytes_per_second",
+        32 / nanoseconds_each(all / 2, ACCESS(write16(words, ((i + mask / 2 + 1) & mask) +
+                                                                 read16(words, i & mask)))));
+  print("scattered_read_nanoseconds",
+        nanoseconds_each(many, ACCESS(__ldcg(words + size_t{4} * (scrambled(i) >> 4 & mask)))));
+  print("scattered_write_nanoseconds",
+        nanoseconds_each(many, ACCESS(words[size_t{4} * (scrambled(i) >> 4 & mask)] = 0)));
+  return read;
+}
+
 void measure_memory() {
   const uint32_t near = small_bytes() / 16 - 1, far = memory_bytes / 16 - 1;
-  const size_t all = memory_bytes / 32, many = 1 << 23;
+  const size_t all = memory_bytes / 32, many = 1 << 23, some = 1 << 18;
+  // Ends the table of the multiprocessor's latencies.
+  print("l2", chase_cycles(small_bytes() / kLine, false));
+  print("dram", chase_cycles(memory_bytes / kLine, true));
 
-  std::puts("\n[l2]");
-  print("latency_cycles", chase_cycles(small_bytes() / kLine, 1, false));
-  print("latency_32_lines_cycles", chase_cycles(small_bytes() / kLine, 32, false));
-  print("read_gigabytes_per_second", 16 / nanoseconds_each(all, ACCESS(read16(words, i & near))));
-  print("write_gigabytes_per_second", 16 / nanoseconds_each(all, ACCESS(write16(words, i & near))));
-  print("copy_gigabytes_per_second",
-        32 / nanoseconds_each(all, ACCESS(write16(words, (i & near) + read16(words, ~i & near)))));
-  print("scattered_read_nanoseconds",
-        nanoseconds_each(many, ACCESS(__ldcg(words + 4 * (scrambled(i) >> 4 & near)))));
-  print("scattered_write_nanoseconds",
-        nanoseconds_each(many, ACCESS(words[4 * (scrambled(i) >> 4 & near)] = 0)));
-  print("scattered_sector_write_nanoseconds",
-        2 * nanoseconds_each(many,
-                             ACCESS(write16(words, (2 * (scrambled(i / 2) >> 4) + i % 2) & near))));
-  print("strided_read_nanoseconds",
-        nanoseconds_each(many, ACCESS(__ldcg(words + 4 * (2 * i & near)))));
-  print("strided_write_nanoseconds", nanoseconds_each(many, ACCESS(words[4 * (2 * i & near)] = 0)));
-  print("one_line_read_nanoseconds", 32 * nanoseconds_each(many, ACCESS(__ldcg(words + i % 32))));
-  print("one_line_write_nanoseconds", 32 * nanoseconds_each(many, ACCESS(words[i % 32] = 0)));
-  for (int percent = 20; percent <= 200; percent += 10) {
-    const size_t count = size_t{1} * card.l2CacheSize / 100 * percent / 16 / 1024 * 1024;
-    char key[40];
-    std::snprintf(key, sizeof key, "sweep_%d", percent);
-    print(key, 16e-3 * count / microseconds_each(8, [&](size_t n) {
-                 while (n--) launch(ACCESS(read16(words, i)), count);
-               }));
-    std::snprintf(key, sizeof key, "cycle_%d", percent);
-    const uint32_t period = count;
-    print(key, 16 / nanoseconds_each(all, ACCESS(read16(words, i % period))));
-    std::snprintf(key, sizeof key, "random_%d", percent);
-    print(key,
-          16 / nanoseconds_each(
-                   all, ACCESS(read16(words, (scrambled(i / 8) >> 4) % (period / 8) * 8 + i % 8))));
-    std::snprintf(key, sizeof key, "written_%d", percent);
-    print(key, 16 / nanoseconds_each(all, ACCESS(write16(words, i % period))));
+  const double hit = print_rates("l2", near), miss = print_rates("dram", far);
+
+  // The sizes at which reading the same data round and round starts and stops getting slower.
+  double kept = 0, lost = 0;
+  for (int percent = 25; percent <= 200 && lost == 0; percent += 5) {
+    const uint32_t period = size_t{1} * card.l2CacheSize / 100 * percent / 16 / 1024 * 1024;
+    const double missed =
+        (nanoseconds_each(all, ACCESS(read16(words, i % period))) - hit) / (miss - hit);
+    if (missed < 0.1 || kept == 0) kept = period / 65536.0;
+    if (missed > 0.8 || percent == 200) lost = period / 65536.0;
   }
+  std::puts("\n[l2_size]");
+  print("kept_mebibytes", kept);
+  print("lost_mebibytes", lost);
 
-  std::puts("\n[dram]");
-  print("latency_cycles", chase_cycles(memory_bytes / kLine, 1, true));
-  print("read_gigabytes_per_second", 16 / nanoseconds_each(all, ACCESS(read16(words, i))));
-  print("write_gigabytes_per_second", 16 / nanoseconds_each(all, ACCESS(write16(words, i))));
-  print("copy_gigabytes_per_second",
-        32 / nanoseconds_each(all / 2, ACCESS(write16(words, i + far / 2 + 1 + read16(words, i)))));
-  print("scattered_read_nanoseconds",
-        nanoseconds_each(many, ACCESS(__ldcg(words + size_t{4} * (scrambled(i) >> 4 & far)))));
-  print("scattered_write_nanoseconds",
-        nanoseconds_each(many, ACCESS(words[size_t{4} * (scrambled(i) >> 4 & far)] = 0)));
-  print("scattered_line_nanoseconds",
-        8 * nanoseconds_each(many,
-                             ACCESS(read16(words, (8 * (scrambled(i / 8) >> 4) + i % 8) & far))));
-  print("stride_64_read_nanoseconds",
-        nanoseconds_each(all / 4, ACCESS(__ldcg(words + size_t{16} * i))));
-  print("stride_128_read_nanoseconds",
-        nanoseconds_each(all / 8, ACCESS(__ldcg(words + size_t{32} * i))));
-  print("stride_32_write_nanoseconds", nanoseconds_each(all / 2, ACCESS(words[size_t{8} * i] = 0)));
-  print("stride_128_write_nanoseconds",
-        nanoseconds_each(all / 8, ACCESS(words[size_t{32} * i] = 0)));
-
+  // `i >> 30` is 0, which the compiler cannot know, and so it cannot add for the whole warp at
+  // once.
   std::puts("\n[atomic_nanoseconds]");
-  const size_t some = 1 << 18;
-  print("one_address",
+  print("integer", nanoseconds_each(some, ACCESS((atomicAdd(words + (i >> 30), i >> 30), 0))));
+  print("floating",
         nanoseconds_each(some, ACCESS((atomicAdd(reinterpret_cast<float*>(words), 0.0f), 0))));
-  print("one_address_integer",
-        nanoseconds_each(some, ACCESS((atomicAdd(words + (i >> 30), i >> 30), 0))));
-  print("one_address_returned",
-        nanoseconds_each(some, ACCESS(atomicAdd(words + (i >> 30), i >> 30))));
-  print("one_address_double",
-        nanoseconds_each(some, ACCESS((atomicAdd(reinterpret_cast<double*>(words), 0.0), 0))));
-  print("one_address_swap", nanoseconds_each(some, ACCESS(atomicCAS(words + (i >> 30), i, 0))));
-  print("one_sector", 8 * nanoseconds_each(some, ACCESS((atomicAdd(words + i % 8, i >> 30), 0))));
-  print("one_line",
-        32 * nanoseconds_each(8 * some, ACCESS((atomicAdd(words + i % 32, i >> 30), 0))));
-  print("bins_8",
-        nanoseconds_each(some, ACCESS((atomicAdd(words + (scrambled(i) >> 29), i >> 30), 0))));
-  print("bins_32",
-        nanoseconds_each(some, ACCESS((atomicAdd(words + (scrambled(i) >> 27), i >> 30), 0))));
-  print("bins_256",
-        nanoseconds_each(4 * some, ACCESS((atomicAdd(words + (scrambled(i) >> 24), i >> 30), 0))));
-  print("bins_4096",
-        nanoseconds_each(4 * some, ACCESS((atomicAdd(words + (scrambled(i) >> 20), i >> 30), 0))));
   print("scattered",
         nanoseconds_each(many,
                          ACCESS((atomicAdd(words + 4 * (scrambled(i) >> 4 & near), i >> 30), 0))));
-  print("coalesced_sector",
-        8 * nanoseconds_each(many, ACCESS((atomicAdd(words + (i & (4 * near + 3)), i >> 30), 0))));
 }

@@ -5,8 +5,10 @@
 
 namespace {
 
-constexpr int kUnrolled = 16, kWords = 2048;
-__constant__ uint32_t constants[kWords];
+constexpr int kUnrolled = 16, kWords = 2048, kConstants = 4096;
+__constant__ uint32_t constants[kConstants];
+
+__global__ void end_at_once() {}
 
 struct Place {
   uint32_t* shared;
@@ -99,74 +101,48 @@ void measure_multiprocessor() {
   const auto fp64 = STEP(double, x* x + x);
   const auto special = STEP(float, __log2f(fabsf(x) + 2));
   const auto tensor = STEP(Fragment, multiply_tiles(x, at.zero));
-  const auto shuffle = STEP(uint32_t, __shfl_xor_sync(~0u, x, 1));
   const auto shared = STEP(
       uint32_t, load(reinterpret_cast<uint32_t*>(reinterpret_cast<char*>(at.shared + lane()) + x)));
-  const auto constant = STEP(uint32_t, constants[x]);
-  const auto l1 = STEP(uint32_t, load_cached(at.global + lane() + x));
   const auto fetch = STEP(uint32_t, tex1Dfetch<uint32_t>(texture, x + lane()));
-  const auto shared_atomic = STEP(uint32_t, atomicAdd(at.shared + lane(), x));
-  const auto match = STEP(uint32_t, __match_any_sync(~0u, x + lane()));
+  const auto barrier = STEP(uint32_t, (__syncthreads(), x));
+
+  std::puts("\n[multiprocessor]");
+  print("count", card.multiProcessorCount);
+  print("warps", card.maxThreadsPerMultiProcessor / 32);
+  print("blocks", card.maxBlocksPerMultiProcessor);
+  print("shared_kibibytes", card.sharedMemPerMultiprocessor / 1024);
+  print("block_start_cycles",
+        cycles_per_microsecond * card.multiProcessorCount *
+            microseconds_each(100000, [](size_t blocks) { end_at_once<<<blocks, 32>>>(); }));
 
   std::puts("\n[interval_cycles]");
   print("fp32", interval<float>(STEP(float, x* x + x)));
   print("integer", interval(STEP(uint32_t, __funnelshift_l(x, x, x))));
   print("integer_multiply", interval(STEP(uint32_t, x * x + x)));
-  print("wide_multiply",
-        interval<uint64_t>(STEP(uint64_t, uint64_t{static_cast<uint32_t>(x)} * at.zero + x)));
   print("half", interval<__half2>(STEP(__half2, __hfma2(x, x, x))));
   print("fp64", interval<double>(fp64));
   print("special_function", interval<float>(special));
   print("tensor", interval<Fragment>(tensor));
-  print("shuffle", interval(shuffle));
-  print("match", interval(match));
-  print("match_equal", interval(STEP(uint32_t, __match_any_sync(~0u, x))));
-  print("shared", interval(shared));
-  print("shared_wavefront", interval(STEP(uint32_t, load(at.shared + 32 * lane() + x))) / 32);
-  print("shared_atomic", interval(shared_atomic));
-  print("shared_atomic_turn", interval(STEP(uint32_t, atomicAdd(at.shared + lane() % 2, x))) / 16);
-  print("shared_increment_same",
-        interval(STEP(uint32_t, (atomicAdd(at.shared + lane() % 2, 1), x))));
+  print("wavefront", interval(STEP(uint32_t, load(at.shared + 32 * lane() + x))) / 32);
+  print("l1_line", interval(STEP(uint32_t, load_cached(at.global + 33 * lane() + x))) / 32);
   print("shared_float_atomic",
         interval<float>(
             STEP(float, atomicAdd(reinterpret_cast<float*>(at.shared) + threadIdx.x, x + 1))));
-  print("shared_float_atomic_turn",
-        interval<float>(
-            STEP(float, atomicAdd(reinterpret_cast<float*>(at.shared) + threadIdx.x / 8, x + 1))) /
-            8);
-  print(
-      "shared_float_atomic_warps",
-      interval<float>(STEP(float, atomicAdd(reinterpret_cast<float*>(at.shared) + lane(), x + 1))));
-  print("constant", interval(constant));
-  print("constant_turn", interval(STEP(uint32_t, constants[x + lane()])) / 32);
-  print("constant_far_turn", interval(STEP(uint32_t, constants[x + 64 * lane()])) / 32);
-  print("l1", interval(l1));
-  print("l1_line", interval(STEP(uint32_t, load_cached(at.global + 33 * lane() + x))) / 32);
-  print("l1_line_one_bank",
-        interval(STEP(uint32_t, load_cached(at.global + 32 * lane() + x))) / 32);
-  print("l1_line_far", interval(STEP(uint32_t, load_cached(at.global + 1025 * lane() + x))) / 32);
-  print("l1_line_far_one_bank",
-        interval(STEP(uint32_t, load_cached(at.global + 1024 * lane() + x))) / 32);
-  print("l1_two_lines", interval(STEP(uint32_t, load_cached(at.global + 1 + lane() + x))));
+  print("constant", interval(STEP(uint32_t, constants[x + lane()])) / 32);
+  print("constant_miss",
+        interval(STEP(uint32_t, scrambled(x + threadIdx.x + constants[x % kConstants]) >> 4)) / 32);
   print("texture", interval(fetch));
-  print("barrier", interval(STEP(uint32_t, (__syncthreads(), x))));
+  print("barrier", (latency(barrier, 1024) - latency(barrier)) / 31);
 
   std::puts("\n[latency_cycles]");
   print("fp64", latency<double>(fp64));
   print("special_function", latency<float>(special));
   print("tensor", latency<Fragment>(tensor));
-  print("shuffle", latency(shuffle));
-  print("match", latency(match));
+  print("shuffle", latency(STEP(uint32_t, __shfl_xor_sync(~0u, x, 1))));
   print("shared", latency(shared));
-  print("shared_conflicted", latency(STEP(uint32_t, load(at.shared + 32 * lane() + x))));
-  print("shared_atomic", latency(shared_atomic));
-  print("constant", latency(constant));
-  print("l1", latency(l1));
-  print("l1_lines", latency(STEP(uint32_t, load_cached(at.global + 33 * lane() + x))));
+  print("constant", latency(STEP(uint32_t, constants[x])));
   print("texture", latency(fetch));
-  print("atomic", latency(STEP(uint32_t, atomicAdd(at.global + lane(), x))));
   print("fence", latency(STEP(uint32_t, (at.global[lane()] = x, __threadfence(), x))));
-  print("barrier", latency(STEP(uint32_t, (__syncthreads(), x)), 256));
-  print("barrier_32_warps", latency(STEP(uint32_t, (__syncthreads(), x)), 1024));
+  print("barrier", latency(barrier));
   check(cudaDestroyTextureObject(texture));
 }

@@ -8,7 +8,7 @@ namespace grader {
 namespace {
 
 constexpr uint64_t kSampleOfKernel = 1'500'000, kSampleInProgram = 30'000;
-constexpr uint64_t kUnsampled = 60'000'000, kLongestLaunch = 400'000'000;
+constexpr uint64_t kUnsampled = 30'000'000, kLongestLaunch = 200'000'000;
 constexpr ProcessLimits kBenchmarkHostLimits = {.wall_seconds = 300,
                                                 .cpu_seconds = 20,
                                                 .memory_bytes = uint64_t{4} << 30,
@@ -18,7 +18,7 @@ constexpr ProcessLimits kBenchmarkHostLimits = {.wall_seconds = 300,
 constexpr host::ServerLimits kBenchmarkDeviceLimits = {.memory_bytes = uint64_t{4} << 30,
                                                        .calls = 1'000'000,
                                                        .launches = 20'000,
-                                                       .instructions = 1'000'000'000,
+                                                       .instructions = 300'000'000,
                                                        .moved_bytes = uint64_t{16} << 30};
 
 class EstimatingTarget final : public Target {
