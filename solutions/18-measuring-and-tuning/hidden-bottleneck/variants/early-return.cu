@@ -1,0 +1,23 @@
+// expect: failed finding=uninitialized
+// In a last block with fewer than 16 sensors, the threads that should fill the table have left.
+__constant__ float levels[16];
+
+__global__ void smooth(const unsigned* codes, float* out, int n, int words) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  __shared__ float table[16];
+  if (threadIdx.x < 16) table[threadIdx.x] = levels[threadIdx.x];
+  __syncthreads();
+
+  float average = 0;
+  for (int w = 0; w < words; ++w) {
+    const unsigned word = codes[w * n + i];
+#pragma unroll
+    for (int k = 0; k < 8; ++k) {
+      const float reading = table[(word >> (4 * k)) & 15];
+      average = 0.99f * average + 0.01f * reading;
+    }
+  }
+  out[i] = average;
+}
