@@ -15,3 +15,5 @@ TEST_CASE("the widest image and the tallest" * large()) {
   converts(8192, 2, 70000);
   converts(1, 8192, 3);
 }
+
+TEST_CASE("more than 65,536 pixels" * large()) { converts(300, 230, 901); }

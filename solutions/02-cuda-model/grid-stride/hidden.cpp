@@ -19,3 +19,14 @@ TEST_CASE("66,001 elements, with few threads and with more than elements" * larg
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) updates(300, 2, 64, scale);
 }
+
+TEST_CASE("2,100 blocks" * large()) { updates(70001, 2100, 32); }
+
+TEST_CASE("zeros, and a factor that is negative or zero" * large()) {
+  const std::vector<float> x{0, 1, -2, 0, 3}, before{1, 0, -4, 0, 5};
+  for (const float a : {-2.0f, 0.0f}) {
+    const auto y = in_out("y", before);
+    launch("saxpy", 1, 2, a, input("x", x), y, 5);
+    expect_equal(y, {1, a, -2 * a - 4, 0, 3 * a + 5});
+  }
+}

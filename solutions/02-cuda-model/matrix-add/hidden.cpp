@@ -13,3 +13,12 @@ TEST_CASE("the widest matrix and the tallest" * large()) {
   adds(1, 8192);
   adds(8192, 1);
 }
+
+TEST_CASE("more than 65,536 elements" * large()) { adds(230, 300); }
+
+TEST_CASE("zeros" * large()) {
+  const std::vector<float> a{0, 0, 2, -3}, b{0, 1, 0, 3};
+  const auto c = output<float>("c", 4).columns(2);
+  launch("matrix_add", 1, {16, 16}, input("a", a), input("b", b), c, 2, 2);
+  expect_equal(c, {0, 1, 2, 0});
+}

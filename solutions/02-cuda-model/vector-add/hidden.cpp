@@ -9,3 +9,10 @@ TEST_CASE("sizes on either side of a warp or a block" * large()) {
     for (int n = edge - 4; n <= edge + 4; ++n) adds(n);
   }
 }
+
+TEST_CASE("zeros" * large()) {
+  const std::vector<float> a{0, 0, 2, -3}, b{0, 1, 0, 3};
+  const auto c = output<float>("c", 4);
+  launch("vector_add", 1, 256, input("a", a), input("b", b), c, 4);
+  expect_equal(c, {0, 1, 2, 0});
+}

@@ -12,3 +12,8 @@ TEST_CASE("numbers of sites on either side of a tile" * large()) {
 TEST_CASE("five blocks, nearly full" * large()) { totals_distances(639, 7); }
 
 TEST_CASE("66,001 points" * large()) { totals_distances(66001, 2); }
+
+TEST_CASE("points and sites at the origin" * large()) {
+  totals_distances(33, 130, 1);
+  totals_distances(2, 3, 0);
+}

@@ -18,3 +18,19 @@ TEST_CASE("points far from zero" * large()) { evaluates(5, 100, 1000); }
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) evaluates(6, 100, 1.05, scale);
 }
+
+// At these points, whole coefficients add exactly in any order.
+TEST_CASE("66,001 terms, at 1, -1 and 0" * large()) {
+  const auto coefficients = convert<float>(rng().ints(66001, -2, 5));
+  std::vector<float> expected{0, 0, coefficients[0]};
+  for (int i = 0; i < 66001; ++i) {
+    expected[0] += coefficients[i];
+    expected[1] += i % 2 == 0 ? coefficients[i] : -coefficients[i];
+  }
+  const auto y = output<float>("y", 3);
+  launch("polynomial", 1, 128, input("coefficients", coefficients),
+         input("x", std::vector<float>{1, -1, 0}), y, 66001, 3);
+  expect_equal(y, expected);
+}
+
+TEST_CASE("all zeros" * large()) { evaluates(3, 100, 0, 0); }

@@ -11,3 +11,5 @@ TEST_CASE("66,001 outputs" * large()) { filters(66001, 2); }
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) filters(140, 7, scale);
 }
+
+TEST_CASE("all zeros" * large()) { filters(140, 7, 0); }

@@ -14,3 +14,5 @@ TEST_CASE("1,031 steps" * large()) { summarises(9, 1031); }
 TEST_CASE("66,001 sensors" * large()) { summarises(66001, 1); }
 
 TEST_CASE("tiny samples" * large()) { summarises(40, 5, 0x1p-44, 0x1p-45); }
+TEST_CASE("70,001 steps" * large()) { summarises(1, 70001); }
+TEST_CASE("all zeros" * large()) { summarises(40, 5, 0, 0); }

@@ -10,3 +10,4 @@ TEST_CASE("lengths on either side of a whole number of warps" * large()) {
 }
 
 TEST_CASE("tiny values" * large()) { multiplies(41, 0x1p-200); }
+TEST_CASE("all zeros" * large()) { multiplies(41, 0); }

@@ -18,3 +18,6 @@ TEST_CASE("the widest image and the tallest" * large()) {
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) convolves(5, 18, scale);
 }
+
+TEST_CASE("more than 65,536 pixels" * large()) { convolves(65, 1024); }
+TEST_CASE("all zeros" * large()) { convolves(5, 18, 0); }

@@ -23,3 +23,10 @@ TEST_CASE("each size long in turn" * large()) {
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) multiplies(9, 17, 19, scale);
 }
+
+TEST_CASE("more than 65,536 elements in each matrix" * large()) {
+  multiplies(4096, 17, 17);
+  multiplies(17, 4096, 17);
+}
+
+TEST_CASE("all zeros" * large()) { multiplies(9, 17, 19, 0); }

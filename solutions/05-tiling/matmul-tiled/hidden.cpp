@@ -30,3 +30,10 @@ TEST_CASE("ragged sizes whose products are whole tiles" * large()) {
   multiplies(24, 32, 16);
   multiplies(32, 32, 24);
 }
+
+TEST_CASE("more than 65,536 elements in each matrix" * large()) {
+  multiplies(4096, 17, 17);
+  multiplies(17, 4096, 17);
+}
+
+TEST_CASE("all zeros" * large()) { multiplies(9, 17, 19, 0); }

@@ -12,3 +12,5 @@ TEST_CASE("66,001 elements" * large()) { smooths(66001); }
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) smooths(300, scale);
 }
+
+TEST_CASE("all zeros" * large()) { smooths(300, 0); }

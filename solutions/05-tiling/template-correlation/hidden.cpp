@@ -12,3 +12,5 @@ TEST_CASE("a whole tile of windows one way only" * large()) {
   correlates(64, 79, 90);
   correlates(79, 64, 90);
 }
+
+TEST_CASE("more than 65,536 pixels" * large()) { correlates(64, 1030, 90, 7); }

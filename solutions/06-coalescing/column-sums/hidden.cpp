@@ -21,3 +21,13 @@ TEST_CASE("heights near the end of an unrolled loop" * large()) {
     for (const int off : {-16, -8, -1, 0, 1}) sums_columns(edge + off, 33);
   }
 }
+
+// Whole numbers add exactly in any order, so one lost element shows however long the column.
+TEST_CASE("70,001 x 1" * large()) {
+  const auto matrix = convert<float>(rng().ints(70001, -9, 5));
+  const auto sums = output<float>("sums", 1);
+  launch("column_sums", 1, {32, 8}, input("matrix", matrix), sums, 70001, 1);
+  expect_equal(sums, {std::accumulate(matrix.begin(), matrix.end(), 0.0f)});
+}
+
+TEST_CASE("all zeros" * large()) { sums_columns(19, 35, 0); }

@@ -10,3 +10,9 @@ TEST_CASE("sizes on either side of a warp or a block" * large()) {
 }
 
 TEST_CASE("66,001 elements" * large()) { differences(66001); }
+
+TEST_CASE("zeros" * large()) {
+  const auto out = output<float>("out", 6);
+  launch("difference", 1, 256, input("in", std::vector<float>{0, 2, 0, 2, -1, 0}), out, 6);
+  expect_equal(out, {2, 0, 0, -1, -2, 1});
+}

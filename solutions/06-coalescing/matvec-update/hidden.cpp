@@ -14,3 +14,5 @@ TEST_CASE("5 x 1,091" * large()) { updates(5, 1091); }
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) updates(9, 70, scale);
 }
+
+TEST_CASE("all zeros" * large()) { updates(9, 70, 0); }

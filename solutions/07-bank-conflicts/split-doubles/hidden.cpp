@@ -14,3 +14,5 @@ TEST_CASE("66,001 outputs" * large()) { filters(66001); }
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-400, 0x1p400}) filters(300, scale);
 }
+
+TEST_CASE("all zeros" * large()) { filters(300, 0); }

@@ -14,3 +14,5 @@ TEST_CASE("sums too large for a float to hold exactly" * large()) {
   builds(600, 3'000'000, 4'000'000);
   builds(600, -4'000'000, -3'000'000);
 }
+
+TEST_CASE("zeros, and sums that cancel" * large()) { builds(1100, -1, 1); }

@@ -14,3 +14,11 @@ TEST_CASE("the widest and the tallest" * large()) {
   transposes(1, 8192);
   transposes(8192, 1);
 }
+
+TEST_CASE("more than 65,536 elements" * large()) { transposes(230, 300); }
+
+TEST_CASE("zeros" * large()) {
+  const auto out = output<float>("out", 6).columns(2);
+  launch("transpose", 1, {32, 8}, input("in", std::vector<float>{0, 1, 0, -1, 0, 2}), out, 2, 3);
+  expect_equal(out, {0, -1, 1, 0, 0, 2});
+}

@@ -17,3 +17,14 @@ TEST_CASE("a row of 66,001, by little and by nearly all" * large()) {
   shifts(1, 66001, 7);
   shifts(1, 66001, 65601);
 }
+
+TEST_CASE("2,100 rows" * large()) { shifts(2100, 33, 2); }
+
+TEST_CASE("zeros and negative elements" * large()) {
+  auto values = rng().ints(700, -2, 2);
+  const auto data = in_out("data", values);
+  launch("shift_rows", 1, 256, data, 700, 3);
+  values.insert(values.begin(), 3, 0);
+  values.resize(700);
+  expect_equal(data, values);
+}

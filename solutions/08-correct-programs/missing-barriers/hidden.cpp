@@ -17,3 +17,5 @@ TEST_CASE("66,001 elements" * large()) { smooths(66001, 1); }
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) smooths(300, 5, 1, scale);
 }
+
+TEST_CASE("all zeros" * large()) { smooths(300, 2, 1, 0); }

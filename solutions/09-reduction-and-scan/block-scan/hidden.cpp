@@ -17,3 +17,8 @@ TEST_CASE("sums that cancel, and runs of zeros" * large()) {
   for (int i = 0; i < 1536; ++i) values[i] = i / 96 % 3 == 1 ? 0 : i % 2 == 0 ? 5 : -5;
   scans(values);
 }
+
+TEST_CASE("negative sums, and sums of either sign" * large()) {
+  scans(rng().ints(1100, -4'000'000, -1));
+  scans(rng().ints(4096, -9, 9));
+}

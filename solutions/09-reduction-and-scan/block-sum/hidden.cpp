@@ -17,3 +17,8 @@ TEST_CASE("the extremes of int" * large()) {
   for (const int value : {std::numeric_limits<int>::min(), -1, std::numeric_limits<int>::max()})
     sums(1, value, value);
 }
+
+TEST_CASE("zeros, and sums that cancel" * large()) {
+  sums(4096, -1, 1);
+  sums(300, 0, 0);
+}

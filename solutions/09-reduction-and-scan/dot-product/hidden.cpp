@@ -10,8 +10,14 @@ TEST_CASE("sizes on either side of a whole number of rounds" * large()) {
   }
 }
 
-TEST_CASE("259 blocks, most of them idle" * large()) { multiplies_exactly(9001, 259); }
-
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) multiplies_fractions(203, 2, scale);
+}
+
+TEST_CASE("1,027 blocks, most of them idle" * large()) { multiplies_exactly(9001, 1027); }
+
+TEST_CASE("zeros, and a negative result" * large()) {
+  const auto a = convert<float>(rng().ints(3001, 0, 2));
+  const double expected = -std::accumulate(a.begin(), a.end(), 0.0);
+  expect_near(dot(a, std::vector<float>(3001, -1), 2), {expected}, {});
 }

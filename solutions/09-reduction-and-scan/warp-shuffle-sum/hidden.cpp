@@ -16,3 +16,12 @@ TEST_CASE("4,099 rows" * large()) { sums_rows(4099, 2); }
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) sums_rows(9, 70, scale);
 }
+
+TEST_CASE("more than 65,536 elements, and the longest row" * large()) {
+  sums_rows(8200, 9);
+  sums_rows(1, 32768);
+}
+
+TEST_CASE("negative sums, and zeros" * large()) {
+  for (const double scale : {-1.0, 0.0}) sums_rows(9, 70, scale);
+}
