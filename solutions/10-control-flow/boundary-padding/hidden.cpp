@@ -20,3 +20,5 @@ TEST_CASE("301 generations" * large()) {
 TEST_CASE("every width and every height" * large()) {
   for (int width = 1; width <= 32; ++width) plays(2, width, 33 - width, 2);
 }
+
+TEST_CASE("2,100 boards, more than 65,536 cells" * large()) { plays(2100, 8, 4, 1, rng(), 7); }

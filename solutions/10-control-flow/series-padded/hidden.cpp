@@ -12,3 +12,5 @@ TEST_CASE("lengths on either side of a whole number of warps" * large()) {
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-200, 0x1p200}) multiplies(41, scale);
 }
+
+TEST_CASE("all zeros" * large()) { multiplies(41, 0); }

@@ -13,3 +13,14 @@ TEST_CASE("every remainder of each size" * large()) {
 TEST_CASE("1,031 rows" * large()) { totals(rng().floats(1031 * 9), 9); }
 
 TEST_CASE("66,001 columns" * large()) { totals(rng().floats(66001), 66001); }
+
+// The tolerance grows with the length, so the last entry has to stand out.
+TEST_CASE("66,001 rows" * large()) {
+  auto in = rng().floats(66001);
+  in.back() = -1e5f;
+  totals(in, 1);
+}
+
+TEST_CASE("zeros, and totals of zero" * large()) {
+  totals(convert<float>(rng().ints(5 * 70, -1, 1)), 70);
+}

@@ -24,3 +24,9 @@ TEST_CASE("alpha and beta that are 0, 1 or tiny" * large()) {
   updates(5, 6, 4, 0x1p-200, 0);
   updates(5, 6, 4, 1, 0x1p-200, 0x1p200);
 }
+
+TEST_CASE("more than 65,536 elements of a and of b for one block" * large()) {
+  multiplies(128, 128, 520);
+}
+
+TEST_CASE("all zeros" * large()) { multiplies(5, 8, 4, 0); }

@@ -11,3 +11,9 @@ TEST_CASE("whole tiles in all sizes but one" * large()) {
 TEST_CASE("a grid of 5 x 2 tiles" * large()) { multiplies(528, 144, 16); }
 
 TEST_CASE("products too large for a half" * large()) { multiplies(16, 32, 48, 0x1p14); }
+
+TEST_CASE("more than 65,536 elements of a and of b for one block" * large()) {
+  multiplies(128, 128, 528);
+}
+
+TEST_CASE("all zeros" * large()) { multiplies(16, 16, 16, 0); }

@@ -16,3 +16,9 @@ TEST_CASE("grids of 5 x 2 and 1 x 5 tiles" * large()) {
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) multiplies(5, 8, 12, scale);
 }
+
+TEST_CASE("more than 65,536 elements of a and of b for one block" * large()) {
+  multiplies(128, 128, 520);
+}
+
+TEST_CASE("all zeros" * large()) { multiplies(5, 8, 4, 0); }

@@ -20,3 +20,10 @@ TEST_CASE("neighbours whose numbers agree in their low 16 bits" * large()) {
   }
   colors(graph);
 }
+
+// Each group of 31 vertices is joined to the whole of a partner group.
+TEST_CASE("more than 65,536 neighbours in all" * large()) {
+  Graph graph(70 * 31, std::vector<int>(31));
+  for (int v = 0; v < 70 * 31; ++v) std::iota(graph[v].begin(), graph[v].end(), (v / 31 ^ 1) * 31);
+  colors(graph);
+}

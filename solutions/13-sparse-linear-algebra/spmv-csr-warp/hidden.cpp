@@ -16,3 +16,24 @@ TEST_CASE("columns far from the diagonal" * large()) { multiplies({3, 1, 2, 5}, 
 TEST_CASE("a row of 1,031" * large()) { multiplies({2, 1031, 0}, 1500); }
 
 TEST_CASE("every length up to 130" * large()) { multiplies(rng().permutation(131), 300); }
+
+// The tolerance grows with the length, so the row's last entry has to stand out.
+TEST_CASE("a row of 66,001, and one after it" * large()) {
+  SparseProblem p({66001, 3}, 66001);
+  p.value[66000] = 1e5f;
+  p.x[66000] = 1;
+  multiplies(p);
+}
+
+TEST_CASE("entries that are zero, and sums that cancel" * large()) {
+  SparseProblem p(rng().ints(100, 1, 40), 100);
+  p.value = convert<float>(rng().ints(p.value.size(), -1, 1));
+  p.x = convert<float>(rng().ints(p.x.size(), -1, 1));
+  multiplies(p);
+}
+
+TEST_CASE("over 2,048 blocks of rows, most of them empty" * large()) {
+  std::vector<int> lengths(8201);
+  for (int row = 0; row < 8201; row += 200) lengths[row] = 1;
+  multiplies(lengths, 50);
+}

@@ -26,3 +26,18 @@ TEST_CASE("every remainder of the rows and of their length" * large()) {
     for (int length = 2; length <= 5; ++length) multiplies(rng().ints(rows, 1, length), 60);
   }
 }
+
+// The tolerance grows with the length, so the row's last entry has to stand out.
+TEST_CASE("a row of 66,001, and one after it" * large()) {
+  SparseProblem p({66001, 3}, 66001);
+  p.value[66000] = 1e5f;
+  p.x[66000] = 1;
+  multiplies(p);
+}
+
+TEST_CASE("entries that are zero, and sums that cancel" * large()) {
+  SparseProblem p(rng().ints(100, 1, 40), 100);
+  p.value = convert<float>(rng().ints(p.value.size(), -1, 1));
+  p.x = convert<float>(rng().ints(p.x.size(), -1, 1));
+  multiplies(p);
+}

@@ -17,3 +17,9 @@ TEST_CASE("a tiny, light cluster and a huge, heavy one" * large()) {
     attracts(bodies, 0.1f * scale);
   }
 }
+
+TEST_CASE("bodies with no mass" * large()) {
+  auto bodies = cluster(140);
+  for (int i = 0; i < 140; i += 3) bodies[4 * i + 3] = 0;
+  attracts(bodies, 0.1f);
+}

@@ -30,3 +30,14 @@ TEST_CASE("vertices and a level too large for 16 bits" * large()) {
   std::iota(frontier.begin(), frontier.end(), 69000);
   expands(graph, frontier, 66000, distances);
 }
+
+TEST_CASE("a frontier of 66,001, of which only the last have neighbours" * large()) {
+  const int count = 66001, found = 300;
+  Graph graph{std::vector<int>(count + found + 1), std::vector<int>(found)};
+  std::iota(&graph.row_start[count - found], &graph.row_start[count], 0);
+  std::fill(graph.row_start.begin() + count, graph.row_start.end(), found);
+  std::iota(graph.neighbours.begin(), graph.neighbours.end(), count);
+  std::vector<int> distances(count + found, -1), frontier(count);
+  std::iota(frontier.begin(), frontier.end(), 0);
+  expands(graph, frontier, 0, distances);
+}

@@ -13,3 +13,5 @@ TEST_CASE("keys that differ only in their low bits" * large()) {
   sorts(rng().ints(600, kMost - 300, kMost));
   sorts(rng().ints(600, kLeast, kLeast + 300));
 }
+
+TEST_CASE("66,001 keys" * large()) { sorts(rng().ints(66001, kLeast, kMost)); }

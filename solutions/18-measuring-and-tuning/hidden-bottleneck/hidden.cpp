@@ -11,3 +11,5 @@ TEST_CASE("many blocks" * large()) { smooths(70001, 2); }
 TEST_CASE("tiny and huge levels" * large()) {
   for (const double scale : {0x1p-40, 0x1p40}) smooths(100, 7, scale);
 }
+
+TEST_CASE("levels of zero" * large()) { smooths(100, 2, 0); }

@@ -20,3 +20,7 @@ TEST_CASE("each size long in turn" * large()) {
 TEST_CASE("tiny and huge values" * large()) {
   for (const double scale : {0x1p-45, 0x1p30}) multiplies(5, 9, 11, scale);
 }
+
+TEST_CASE("the longest rows" * large()) { multiplies(2, 65536, 2); }
+TEST_CASE("more than 65,536 elements of a" * large()) { multiplies(257, 2, 257); }
+TEST_CASE("all zeros" * large()) { multiplies(5, 9, 11, 0); }
