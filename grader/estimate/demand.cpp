@@ -26,8 +26,7 @@ enum Cost : uint8_t {
   kLinkSectors,
   kLinkLines,
   kConstantCache,
-  kL2Sectors,
-  kL2Lines,
+  kL2Slices,
   kDramReadSectors,
   kDramReadLines,
   kDramWrittenSectors,
@@ -36,7 +35,7 @@ enum Cost : uint8_t {
   kHotAtomics,
   kCosts
 };
-// In cycles of one multiprocessor before kL2Sectors, and in nanoseconds from there on.
+// In cycles of one multiprocessor before kL2Slices, and in nanoseconds from there on.
 using Costs = std::array<double, kCosts>;
 
 bool writes(const sass::Instruction& code) {
@@ -109,7 +108,7 @@ void add_on_chip(const InstructionWork& it, const Traffic& traffic, const Launch
                                                     : traffic.wavefronts * interval.wavefront;
   costs[kL1Banks] +=
       traffic.requests * kCyclesPerRequest + traffic.l2_sectors * kCyclesPerFilledSector;
-  costs[kL1Tags] += traffic.lines * interval.l1_line;
+  costs[kL1Tags] += traffic.lines * interval.l1_line * kTagConflicts;
   costs[kLinkSectors] += traffic.l2_sectors * kCyclesPerLinkSector;
   costs[kLinkLines] += traffic.l2_lines * kCyclesPerLinkLine;
 }
@@ -117,19 +116,26 @@ void add_on_chip(const InstructionWork& it, const Traffic& traffic, const Launch
 void add_off_chip(const InstructionWork& it, const Traffic& traffic, const Card& card,
                   Costs& costs) {
   const bool written = writes(it.code);
-  costs[kL2Sectors] =
-      traffic.l2_sectors * kSectorBytes /
-      (written ? card.l2.write_gigabytes_per_second : card.l2.read_gigabytes_per_second);
-  costs[kL2Lines] = traffic.l2_lines * (written ? card.l2.scattered_write_nanoseconds
-                                                : card.l2.scattered_read_nanoseconds);
+  // A line costs something, and each sector in it more: a scattered access has one, a whole line
+  // four.
+  const double whole = kLineBytes / (written ? card.l2.write_gigabytes_per_second
+                                             : card.l2.read_gigabytes_per_second);
+  const double scattered = written ? kL2WriteScatter * card.l2.scattered_write_nanoseconds
+                                   : card.l2.scattered_read_nanoseconds;
+  costs[kL2Slices] = traffic.l2_lines * scattered +
+                     (traffic.l2_sectors - traffic.l2_lines) * std::max(0.0, whole - scattered) / 3;
+
   // Writes among reads cost the turning round of the bus too.
-  const double read = kSectorBytes / card.dram.read_gigabytes_per_second;
+  const Card::Rates& dram = card.dram;
+  const double read = kSectorBytes / dram.read_gigabytes_per_second;
   costs[kDramReadSectors] = traffic.dram_read_sectors * read;
-  costs[kDramWrittenSectors] = traffic.dram_written_sectors *
-                               (2 * kSectorBytes / card.dram.copy_gigabytes_per_second - read);
-  costs[written ? kDramWrittenLines : kDramReadLines] =
-      traffic.dram_lines * (written ? kDramWriteScatter * card.dram.scattered_write_nanoseconds
-                                    : kDramReadScatter * card.dram.scattered_read_nanoseconds);
+  costs[kDramWrittenSectors] =
+      traffic.dram_written_sectors * (2 * kSectorBytes / dram.copy_gigabytes_per_second - read);
+  costs[kDramReadLines] = std::min(traffic.dram_lines, traffic.dram_read_sectors) *
+                          kDramReadScatter * dram.scattered_read_nanoseconds;
+  costs[kDramWrittenLines] =
+      traffic.dram_written_lines * kDramWriteScatter *
+      std::max(0.0, dram.scattered_write_nanoseconds - dram.scattered_read_nanoseconds);
   costs[kAllAtomics] = traffic.atomic_passes * card.atomic_nanoseconds.scattered;
 }
 
@@ -137,6 +143,39 @@ double hot_nanoseconds(const LaunchWork& work, const Card& card, bool is_floatin
   const auto& each = card.atomic_nanoseconds;
   return std::max(work.hottest_sector_passes * (is_floating ? each.floating : each.integer),
                   work.hottest_slice_passes * each.integer * kSameSliceAtomic);
+}
+
+// `total` is the launch's, and decides which of a unit's limits counts.
+ByLimiter<double> demand_of(const Costs& costs, const Costs& total, double microseconds_per_cycle) {
+  using enum Limiter;
+  const auto larger = [&](Cost a, Cost b) { return total[a] >= total[b] ? a : b; };
+  ByLimiter<double> it{};
+  it[kIssue] = costs[larger(kIssueSlots, kControl)];
+  it[kFp32] = costs[kFma];
+  it[kInteger] = costs[larger(kAlu, kHeavyFma)];
+  it[kFp64] = costs[kDoubles];
+  it[kSpecialFunction] = costs[kSpecial];
+  it[kConstant] = costs[kConstantCache];
+  for (const Limiter pipe : {kFp32, kInteger, kFp64, kSpecialFunction, kConstant})
+    it[pipe] /= kPipeEfficiency;
+  it[kTensor] = costs[kTensorCores];
+
+  // Shared memory and L1 are one store, and the larger use gives the pair its name.
+  const bool is_mostly_shared = total[kSharedBanks] > total[kL1Banks];
+  const auto l1_banks = [&](const Costs& of) {
+    return of[kL1Banks] + (is_mostly_shared ? 0 : of[kSharedBanks]);
+  };
+  const Cost l1_other = larger(kL1Tags, larger(kLinkSectors, kLinkLines));
+  it[kSharedMemory] = costs[kSharedBanks] + (is_mostly_shared ? costs[kL1Banks] : 0);
+  it[kL1] = total[l1_other] > l1_banks(total) ? costs[l1_other] : l1_banks(costs);
+  for (double& cycles : it) cycles *= microseconds_per_cycle;
+
+  it[kL2] = costs[kL2Slices] / 1000;
+  it[kDram] = (costs[larger(kDramReadSectors, kDramReadLines)] +
+               costs[larger(kDramWrittenSectors, kDramWrittenLines)]) /
+              1000;
+  it[kAtomics] = costs[larger(kAllAtomics, kHotAtomics)] / 1000;
+  return it;
 }
 
 }  // namespace
@@ -147,7 +186,7 @@ Traffic traffic_of(const InstructionWork& instruction, const LaunchWork& work, c
   const double spread = counted.on_chip_requests > 0 ? counted.turns / counted.on_chip_requests : 1;
   const double lines = instruction.runs * spread * std::max(1, instruction.code.bytes / 4);
   const double stacks = 32.0 * work.stack_bytes * work.warps_per_block * work.resident_blocks;
-  const double l1_miss = std::max(0.0, 1 - kStackShareOfL1 * work.l1_bytes / std::max(stacks, 1.0));
+  const double l1_miss = std::max(0.0, 1 - kStackSlack * work.l1_bytes / std::max(stacks, 1.0));
   const double sectors = lines * std::max(1.0, 4 / spread),
                passed_on = writes(instruction.code) ? 1 : l1_miss;
   const double l2_miss =
@@ -178,41 +217,10 @@ std::vector<ByLimiter<double>> demands_of(const LaunchWork& work, const Card& ca
     for (size_t cost = 0; cost < kCosts; ++cost) total[cost] += costs[cost];
   }
 
-  const auto larger = [&](Cost a, Cost b) { return total[a] >= total[b] ? a : b; };
-  // Shared memory and L1 are one store, and the larger use gives the pair its name.
-  const bool is_mostly_shared = total[kSharedBanks] > total[kL1Banks];
-  const Cost l1_other = larger(kL1Tags, larger(kLinkSectors, kLinkLines));
-  const double per_cycle = work.busiest_multiprocessor_blocks / work.blocks / card.clock_megahertz;
   std::vector<ByLimiter<double>> demands;
-  for (const Costs& costs : each) {
-    using enum Limiter;
-    ByLimiter<double>& it = demands.emplace_back();
-    const double per_pipe_cycle = per_cycle / kPipeEfficiency,
-                 banks = costs[kSharedBanks] + costs[kL1Banks];
-    it[kIssue] = costs[larger(kIssueSlots, kControl)] * per_cycle / kIssueEfficiency;
-    it[total[kHeavyFma] > total[kFma] ? kInteger : kFp32] =
-        costs[larger(kFma, kHeavyFma)] * per_pipe_cycle;
-    if (total[kAlu] > total[kHeavyFma] || total[kHeavyFma] <= total[kFma])
-      it[kInteger] = costs[kAlu] * per_pipe_cycle;
-    it[kFp64] = costs[kDoubles] * per_pipe_cycle;
-    it[kSpecialFunction] = costs[kSpecial] * per_pipe_cycle;
-    it[kTensor] = costs[kTensorCores] * per_cycle / kTensorEfficiency;
-    it[kConstant] = costs[kConstantCache] * per_pipe_cycle;
-    it[kSharedMemory] =
-        (is_mostly_shared ? banks : costs[kSharedBanks]) * per_cycle / kL1Efficiency;
-    const double l1_total = total[kL1Banks] + (is_mostly_shared ? 0 : total[kSharedBanks]);
-    it[kL1] = (total[l1_other] > l1_total ? costs[l1_other]
-               : is_mostly_shared         ? costs[kL1Banks]
-                                          : banks) *
-              per_cycle / kL1Efficiency;
-    it[kL2] = costs[larger(kL2Sectors, kL2Lines)] / 1000 / kL2Efficiency;
-    it[kDram] = (total[kDramReadSectors] + total[kDramWrittenSectors] >=
-                         total[kDramReadLines] + total[kDramWrittenLines]
-                     ? costs[kDramReadSectors] + costs[kDramWrittenSectors]
-                     : costs[kDramReadLines] + costs[kDramWrittenLines]) /
-                1000 / kDramEfficiency;
-    it[kAtomics] = costs[larger(kAllAtomics, kHotAtomics)] / 1000;
-  }
+  for (const Costs& costs : each)
+    demands.push_back(demand_of(
+        costs, total, work.busiest_multiprocessor_blocks / work.blocks / card.clock_megahertz));
   return demands;
 }
 

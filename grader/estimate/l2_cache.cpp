@@ -44,6 +44,8 @@ void L2Cache::touch(const sim::Region& buffer, uint64_t offset, uint32_t bytes, 
   // What is written is written back when it is evicted, which is as often as it misses.
   if (kind != AccessKind::kLoad && (line.dirty & bit) == 0)
     traffic.dram_written_sectors += kSampling * line.doubt;
+  if (kind != AccessKind::kLoad && line.dirty == 0)
+    traffic.dram_written_lines += kSampling * line.doubt;
   if (kind != AccessKind::kLoad) line.dirty |= bit;
 
   // A store needs the rest of its sector from DRAM, unless other stores supply that in time.

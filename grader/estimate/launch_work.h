@@ -19,7 +19,7 @@ struct Traffic {
   // In L2.
   double l2_lines = 0, l2_sectors = 0;
   double atomic_passes = 0;  // Each updates one sector, and each address in it once.
-  double dram_read_sectors = 0, dram_written_sectors = 0, dram_lines = 0;
+  double dram_read_sectors = 0, dram_written_sectors = 0, dram_lines = 0, dram_written_lines = 0;
   // In shared or constant memory.
   double on_chip_requests = 0;
   double turns = 0;  // The different constants, or the atomic lanes that share an address.

@@ -17,3 +17,4 @@ estimate_lib = static_library(
 estimate_dep = declare_dependency(link_with: estimate_lib, dependencies: analysis_dep)
 install_subdir('cards', install_dir: data_install_dir / 'grader/estimate')
 install_subdir('microbenchmarks', install_dir: data_install_dir / 'grader/estimate')
+unit_tests += files('estimate_test.cpp')

@@ -9,7 +9,7 @@ namespace {
 constexpr double kLeastReturns = 4;
 
 struct BufferTotal {
-  double size = 0, sector_bytes = 0, line_bytes = 0, stored_bytes = 0;
+  double size = 0, read_bytes = 0, written_bytes = 0, line_bytes = 0, stored_bytes = 0;
 };
 
 }  // namespace
@@ -20,9 +20,8 @@ void extrapolate_dram(const std::vector<BufferUse>& uses, double waves, const Ca
     Traffic* const traffic = use.traffic;
     BufferTotal& total = buffers[use.buffer];
     total.size = std::max(use.size, 1.0);
-    total.sector_bytes +=
-        kSectorBytes * std::max(traffic->dram_read_sectors,
-                                use.stored_bytes > 0 ? traffic->dram_written_sectors : 0);
+    total.read_bytes += kSectorBytes * traffic->dram_read_sectors;
+    total.written_bytes += kSectorBytes * traffic->dram_written_sectors;
     total.line_bytes += kLineBytes * traffic->dram_lines;
     total.stored_bytes += use.stored_bytes;
   }
@@ -35,7 +34,8 @@ void extrapolate_dram(const std::vector<BufferUse>& uses, double waves, const Ca
   for (const BufferUse& use : uses) {
     Traffic* const traffic = use.traffic;
     const BufferTotal& buffer = buffers[use.buffer];
-    const double visits = std::max(1.0, buffer.sector_bytes / buffer.size);
+    const double visits =
+        std::max(1.0, std::max(buffer.read_bytes, buffer.written_bytes) / buffer.size);
     // Blocks that run together share what they fetch.
     const double returns = visits < kLeastReturns ? 0 : std::min(visits, std::max(waves, 1.0)) - 1;
     const double misses = miss_after(1) + returns * miss_after(1 / visits);
@@ -43,7 +43,8 @@ void extrapolate_dram(const std::vector<BufferUse>& uses, double waves, const Ca
         use.stored_bytes > 0 && buffer.stored_bytes > 0.9 * buffer.size;
     traffic->dram_read_sectors *= others_fill_its_sectors ? 0 : misses / visits;
     traffic->dram_written_sectors *= misses / visits;
-    traffic->dram_lines *= misses / std::max(1.0, buffer.line_bytes / buffer.size);
+    for (double* lines : {&traffic->dram_lines, &traffic->dram_written_lines})
+      *lines *= misses / std::max(1.0, buffer.line_bytes / buffer.size);
   }
 }
 

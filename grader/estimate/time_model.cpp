@@ -17,16 +17,11 @@ double norm(double power, std::initializer_list<double> parts) {
   return largest * std::pow(sum, 1 / power);
 }
 
-// Waiting hides behind other work the better, the more parts of a multiprocessor's load run out of
-// step with each other. Barriers keep a block's warps in step, and so does starting together.
+// Blocks that start together wait together. In later waves they are out of step, and one's waiting
+// hides behind another's work.
 double latency_norm(const LaunchWork& work) {
-  using namespace fitted;
-  const bool has_barriers = std::ranges::any_of(work.instructions, [](const InstructionWork& it) {
-    return it.code.kind == sass::Kind::kBarrier;
-  });
-  const double parts = work.resident_blocks * (has_barriers ? 1.0 : work.warps_per_block);
-  return kLatencyNormAlone + kLatencyNormPerDoubling * std::log2(parts) +
-         kLatencyNormPerWaves * (1 - 1 / std::max(work.waves, 1.0));
+  return fitted::kLatencyNormAlone +
+         fitted::kLatencyNormPerWaves * (1 - 1 / std::max(work.waves, 1.0));
 }
 
 double blend(const ByLimiter<double>& bound, const LaunchWork& work) {
@@ -93,7 +88,9 @@ Estimate estimate_of(const LaunchWork& work, const Card& card, std::span<const S
       bounds[limiter] += demands[index][limiter];
   }
   bounds[Limiter::kLatency] +=
-      (work.waves - 1) * fitted::kBlockTurnoverCycles / card.clock_megahertz;
+      (work.waves - 1) *
+      (fitted::kBlockTurnoverCycles + fitted::kTurnoverCyclesPerWarp * work.warps_per_block) /
+      card.clock_megahertz;
   bounds[Limiter::kBlockLaunch] = std::ceil(work.blocks / card.multiprocessor.count) *
                                   card.multiprocessor.block_start_cycles / card.clock_megahertz;
   double running = blend(bounds, work) + fitted::kFirstWaveCycles / card.clock_megahertz;

@@ -45,6 +45,20 @@ bool moves_data(const sim::MachineInstruction& instruction) {
          ((kind == kLoad || kind == kStore) && instruction.space != sass::Space::kLocal);
 }
 
+// A store that completes a sector takes back the read that the store which began it was charged.
+void settle_fills(const std::vector<BufferUse>& uses) {
+  double charged = 0, net = 0;
+  for (const BufferUse& use : uses) {
+    if (use.stored_bytes == 0) continue;
+    net += use.traffic->dram_read_sectors;
+    charged += use.traffic->dram_read_sectors = std::max(use.traffic->dram_read_sectors, 0.0);
+  }
+  for (const BufferUse& use : uses) {
+    if (use.stored_bytes > 0 && charged > 0)
+      use.traffic->dram_read_sectors *= std::max(net, 0.0) / charged;
+  }
+}
+
 // For each instruction, how many times a warp has waited for global memory on the way to it.
 std::vector<uint32_t> batches_of(const std::vector<sim::MachineInstruction>& code) {
   std::vector<uint32_t> batches;
@@ -191,6 +205,7 @@ std::vector<Traffic> WorkRecorder::traffic_by_operation(const LaunchWork& work) 
       total.add({requests, cost, lines, lines, requests, lines, cost});
     }
   }
+  settle_fills(uses);
   if (context_.options.sampled_instructions != 0) extrapolate_dram(uses, work.waves, card_);
   return traffic;
 }

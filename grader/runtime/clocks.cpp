@@ -1,12 +1,15 @@
 // The program's own clocks. They run while its own code does, stand still during a CUDA call, and
 // then jump by the time that the call would take with a card.
 #include <dlfcn.h>
+#include <pthread.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <ctime>
+#include <utility>
 
 #include "runtime/client.h"
 
@@ -15,7 +18,7 @@ namespace {
 
 constexpr int64_t kSecond = 1'000'000'000;
 // Less than this between two calls is mostly this library's own work, and noise.
-constexpr int64_t kLeastHostWork = 50'000;
+constexpr int64_t kLeastHostWork = 100'000;
 
 int read_real(clockid_t id, timespec* time) {
   static const auto real =
@@ -31,36 +34,51 @@ int64_t real_now(clockid_t id = CLOCK_MONOTONIC) {
   return nanoseconds_in(time);
 }
 
+// Tells a thread's own work and sleep from the time that a busy machine kept it waiting.
+struct ThreadUse {
+  pthread_t thread{};
+  int64_t processor = 0, sleeps = 0;
+
+  static ThreadUse now() {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return {pthread_self(), real_now(CLOCK_THREAD_CPUTIME_ID), usage.ru_nvcsw};
+  }
+  [[nodiscard]] bool shows_work_since(const ThreadUse& before) const {
+    return thread != before.thread || sleeps != before.sleeps ||
+           processor - before.processor >= kLeastHostWork;
+  }
+};
+
 const int64_t started = real_now();
 const bool shows_real_time = std::getenv(kRealClockVariable) != nullptr;
 
 // Any thread may read these, or a signal handler. The library's mutex guards the rest.
 std::atomic<int64_t> lead = 0, processor_lead = 0;  // Over the real clocks.
 std::atomic<int64_t> stopped_at = 0;                // By the real clock; 0 while running.
-std::atomic<bool> was_read = false, processor_was_read = false;
+std::atomic<bool> was_read = false;
 int depth = 0;
 bool has_asked = false;
-int64_t timeline_now = 0, timeline_at_stop = 0, processor_at_stop = 0;
+int64_t timeline_now = 0, timeline_at_stop = 0;
+ThreadUse latest_use;
 
 }  // namespace
 
 StoppedClocks::StoppedClocks() : lock_(library_mutex()) {
   if (depth++ > 0) return;
   stopped_at = real_now();
-  const int64_t now = stopped_at - started + lead;
-  if (was_read.exchange(false) || shows_real_time || now - timeline_now >= kLeastHostWork)
-    timeline_now = std::max(timeline_now, now);
+  const ThreadUse before = std::exchange(latest_use, ThreadUse::now());
+  if (was_read.exchange(false) || shows_real_time || latest_use.shows_work_since(before))
+    timeline_now = std::max(timeline_now, stopped_at - started + lead);
   timeline_at_stop = timeline_now;
-  processor_at_stop = processor_was_read ? real_now(CLOCK_THREAD_CPUTIME_ID) : 0;
   has_asked = false;
 }
 
 // A thread that waits for a card spins, so the wait is processor time too.
 StoppedClocks::~StoppedClocks() {
   if (--depth > 0 || shows_real_time) return;
-  if (processor_at_stop != 0)
-    processor_lead +=
-        timeline_now - timeline_at_stop - (real_now(CLOCK_THREAD_CPUTIME_ID) - processor_at_stop);
+  const ThreadUse at_stop = std::exchange(latest_use, ThreadUse::now());
+  processor_lead += timeline_now - timeline_at_stop - (latest_use.processor - at_stop.processor);
   if (was_read) timeline_now = std::max(timeline_now, stopped_at - started + lead);
   lead = timeline_now - (real_now() - started);
   stopped_at = 0;
@@ -84,7 +102,7 @@ int clock_gettime(clockid_t id, timespec* time) noexcept {
   const int status = read_real(id, time);
   if (status != 0 || shows_real_time || id < 0) return status;
   const bool of_processor = id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID;
-  (of_processor ? processor_was_read : was_read) = true;
+  was_read = true;
   const int64_t shift =
       of_processor ? processor_lead.load() : lead - (stop != 0 ? real_now() - stop : 0);
   const int64_t shown = std::max<int64_t>(nanoseconds_in(*time) + shift, 0);

@@ -89,13 +89,14 @@ const Family kFamilies[] = {
     {kCall, Space::kNone, {{0x143, "CALL"}, {0x144, "CALL"}}},
     {kReturn, Space::kNone, {{0x150, "RET"}}},
     {kExit, Space::kNone, {{0x14d, "EXIT"}, {0x15c, "BPT"}}},
-    {kControl, Space::kNone, {{0x02f, "ELECT"},  {0x118, "NOP"},       {0x11b, "ENDCOLLECTIVE"},
-                              {0x141, "BSYNC"},  {0x142, "BREAK"},     {0x145, "BSSY"},
-                              {0x146, "YIELD"},  {0x148, "WARPSYNC"},  {0x14e, "LEPC"},
-                              {0x152, "RPCMOV"}, {0x153, "RPCMOV"},    {0x155, "BMOV"},
-                              {0x156, "BMOV"},   {0x15d, "NANOSLEEP"}, {0x18f, "CCTL"},
-                              {0x1a7, "SYNCS"},  {0x1aa, "QSPC"},      {0x1b0, "ARRIVES"},
-                              {0x1b1, "SYNCS"},  {0x1b2, "SYNCS"},     {0x1c6, "FENCE"}}},
+    {kControl,
+     Space::kNone,
+     {{0x02f, "ELECT"}, {0x118, "NOP"},       {0x11b, "ENDCOLLECTIVE"}, {0x141, "BSYNC"},
+      {0x142, "BREAK"}, {0x145, "BSSY"},      {0x146, "YIELD"},         {0x148, "WARPSYNC"},
+      {0x14e, "LEPC"},  {0x152, "RPCMOV"},    {0x153, "RPCMOV"},        {0x155, "BMOV"},
+      {0x156, "BMOV"},  {0x15d, "NANOSLEEP"}, {0x18f, "CCTL"},          {0x1a7, "SYNCS"},
+      {0x1aa, "QSPC"},  {0x1ab, "ERRBAR"},    {0x1b0, "ARRIVES"},       {0x1b1, "SYNCS"},
+      {0x1b2, "SYNCS"}, {0x1c6, "FENCE"}}},
 };
 
 const auto kByOpcode = [] {

@@ -15,8 +15,9 @@ class TestKernel {
  public:
   // Lines are counted from the one after the source's opening newline.
   explicit TestKernel(const std::string& source, Build build = Build::kAsWritten,
-                      SimulationOptions options = {})
-      : device(options) {
+                      SimulationOptions options = {},
+                      const std::optional<estimate::Card>& card = {})
+      : device(options, card) {
     const CompiledPtx compiled = compile_to_ptx({"k.cu", source.substr(1), {"k"}}, build);
     REQUIRE_MESSAGE(compiled.status == BuildStatus::kCompiled, compiled.diagnostics);
     launch_ = {.module = device.load_module(std::make_shared<sim::Module>(compiled.code)),

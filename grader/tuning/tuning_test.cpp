@@ -43,7 +43,7 @@ TEST_CASE("a file's own default gives way, and its lines keep their numbers") {
   CHECK_THROWS_WITH(without_defaults("\nconstexpr int TILE = 16;", tile), Contains("line 2"));
 }
 
-TEST_CASE("time outranks score, score outranks cost, and the dropped come last") {
+TEST_CASE("a time, measured or estimated, outranks the score, and the dropped come last") {
   const auto order = [](std::vector<Candidate> candidates) {
     rank(candidates);
     std::string names;
@@ -57,6 +57,10 @@ TEST_CASE("time outranks score, score outranks cost, and the dropped come last")
                {.defines = {"d"}, .score = 100, .counts = few}}) == "dcba");
   CHECK(order({{.defines = {"a"}, .score = 100, .timing = gpu::Timing{2}},
                {.defines = {"b"}, .score = 80, .timing = gpu::Timing{1}}}) == "ba");
+  CHECK(order({{.defines = {"a"}, .score = 100},
+               {.defines = {"b"}, .score = 100, .estimate = Estimate{.microseconds = 20}},
+               {.defines = {"c"}, .score = 80, .estimate = Estimate{.microseconds = 10}}}) ==
+        "cba");
 }
 
 TEST_CASE("only programs that work have a say in the commonest output") {

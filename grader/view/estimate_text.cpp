@@ -76,9 +76,19 @@ std::string card_text(const std::string& card) {
 std::string_view limiter_text(Limiter limiter) { return words_for(limiter).text; }
 std::string_view limiter_advice(Limiter limiter) { return words_for(limiter).advice; }
 
+static std::string limiters_text(const Estimate& estimate) {
+  constexpr double kAsGoodAsEqual = 0.85;
+  Estimate others = estimate;
+  others.bounds[estimate.limit()] = 0;
+  const bool is_shared =
+      others.bounds[others.limit()] > kAsGoodAsEqual * estimate.bounds[estimate.limit()];
+  return fmt::format("{}{}{}", limiter_text(estimate.limit()), is_shared ? " and " : "",
+                     is_shared ? limiter_text(others.limit()) : "");
+}
+
 std::string estimate_headline(const Estimate& estimate) {
   return fmt::format("about {} on {}, limited by {}", time_text(estimate.microseconds),
-                     card_text(estimate.card), limiter_text(estimate.limit()));
+                     card_text(estimate.card), limiters_text(estimate));
 }
 
 std::string comparison_text(const Speed& speed) {
@@ -90,7 +100,7 @@ std::string comparison_text(const Speed& speed) {
     const std::string best = time_text(*speed.best_microseconds);
     const bool is_record = speed.estimate->microseconds < *speed.best_microseconds &&
                            best != time_text(speed.estimate->microseconds);
-    sentences.push_back(is_record ? fmt::format("That beats your best, which was {}.", best)
+    sentences.push_back(is_record ? fmt::format("Your best until now was {}.", best)
                                   : fmt::format("Your best is {}.", best));
   }
   return join(sentences, " ");
@@ -114,14 +124,14 @@ std::string caches_text(const Estimate& estimate) {
 std::string roofline_text(const Estimate& estimate) {
   const double computing = estimate.flops / std::max(estimate.flops_per_microsecond, 1.0);
   const double moving = estimate.dram_bytes / std::max(estimate.dram_bytes_per_microsecond, 1.0);
-  if (computing + moving == 0) return "";
+  if (computing + moving == 0 || estimate.limit() > Limiter::kLatency) return "";
   const bool by_memory = moving > computing;
   const double rate =
       (by_memory ? estimate.dram_bytes : estimate.flops) / estimate.microseconds / 1000;
-  const std::string intensity =
-      estimate.flops > 0 && estimate.dram_bytes > 0
-          ? fmt::format(" at {} flop/byte", rounded(estimate.flops / estimate.dram_bytes, 3))
-          : "";
+  const std::string intensity = estimate.flops > 0 && estimate.dram_bytes > 0
+                                    ? fmt::format(" at {} flops for each byte of DRAM",
+                                                  rounded(estimate.flops / estimate.dram_bytes, 3))
+                                    : "";
   return fmt::format("Roofline: {} {}{}, which is {} of the {} roof.",
                      with_commas(std::llround(rounded(rate, 3))), by_memory ? "GB/s" : "GFLOP/s",
                      intensity, percent_of(std::max(computing, moving) / estimate.microseconds),
@@ -129,9 +139,11 @@ std::string roofline_text(const Estimate& estimate) {
 }
 
 std::string timeline_text(const ProgramTimeline& timeline) {
-  return fmt::format("Kernels take {} and copies {}; together they keep the device busy for {}.",
-                     time_text(timeline.kernel_microseconds), time_text(timeline.copy_microseconds),
-                     time_text(timeline.busy_microseconds));
+  return fmt::format(
+      "The device is busy for {2}: {0} of kernels and {1} of copies, without the host's part of "
+      "each call.",
+      time_text(timeline.kernel_microseconds), time_text(timeline.copy_microseconds),
+      time_text(timeline.busy_microseconds));
 }
 
 std::vector<Share> throughputs_of(const Estimate& estimate) {

@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "report/launch_report.h"
+#include "report/exercise_result.h"
 #include "report/timeline.h"
 
 namespace grader {
 
-constexpr int kProfileLecture = 18;
+inline const LectureLink kProfileLecture{18, "Reading a profile"};
 
 std::string time_text(double microseconds);      // "330 µs"
 std::string card_text(const std::string& card);  // "an H100"

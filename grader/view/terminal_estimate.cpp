@@ -15,7 +15,7 @@ std::string sentence_lines(const std::string& text, int width) {
   return text.empty() ? "" : "  " + join(wrapped(printable(text), width - 2), "\n  ") + '\n';
 }
 
-std::string profile_text(const TerminalView& view, const Estimate& estimate) {
+std::string profile_text(const TerminalView& view, const Estimate& estimate, bool advises) {
   constexpr size_t kMostUnits = 4, kMostLines = 3;
   constexpr double kBarCells = 20;
   std::vector<std::vector<std::string>> rows;
@@ -27,6 +27,8 @@ std::string profile_text(const TerminalView& view, const Estimate& estimate) {
   std::string text = format_table(rows, "lrl", "  ") +
                      sentence_lines(caches_text(estimate), view.width) +
                      sentence_lines(roofline_text(estimate), view.width);
+  if (advises) text += view.advice(std::string(limiter_advice(estimate.limit())), kProfileLecture);
+  if (estimate.limit() > Limiter::kLatency) return text;
   for (const auto& [where, share] : slowest_lines(estimate, kMostLines))
     text += view.line_cost(
         {.where = where, .headline = fmt::format("{:.0f}% of the estimated time", 100 * share)});
@@ -45,8 +47,7 @@ std::string TerminalView::speed(const Speed& speed) const {
   const bool lags = estimate.microseconds > 1.1 * speed.reference_microseconds.value_or(0);
   return fmt::format("\n{}{}: {}\n", colours.bold("Estimate"), size,
                      printable(estimate_headline(estimate))) +
-         sentence_lines(comparison_text(speed), width) + profile_text(*this, estimate) +
-         (lags ? advice(std::string(limiter_advice(estimate.limit())), {kProfileLecture}) : "");
+         sentence_lines(comparison_text(speed), width) + profile_text(*this, estimate, lags);
 }
 
 std::string TerminalView::estimates(const std::vector<LaunchReport>& launches) const {
@@ -56,7 +57,8 @@ std::string TerminalView::estimates(const std::vector<LaunchReport>& launches) c
   for (std::string& heading : rows[0]) heading = colours.bold(heading);
   const auto& [name, count, longest] = kernels.front();
   return fmt::format("Estimated times on {}:\n{}\nIn {}:\n{}\n", card_text(longest.card),
-                     format_table(rows, "lrlrrrr"), printable(name), profile_text(*this, longest));
+                     format_table(rows, "lrlrrrr"), printable(name),
+                     profile_text(*this, longest, true));
 }
 
 std::string TerminalView::timeline(const ProgramTimeline& timeline) const {

@@ -179,17 +179,18 @@ Page exercise_page(const Site& site, const Exercise& exercise) {
   const Html conflict = html(R"(<div id="conflict" role="alert" hidden>
 <span>The file was changed outside this page.</span>
 <button id="take-theirs">Load that version</button><button id="keep-mine">Keep mine</button></div>)");
-  const Html body = html(R"(<main id="content" class="desk" data-exercise="{}">
+  const Html body =
+      html(R"(<main id="content" class="desk" data-exercise="{}">
 <section class="side"><div class="tabs" role="tablist">
 <button id="task-tab" role="tab" aria-selected="true" aria-controls="task">Task</button>
-<button id="result-tab" role="tab" aria-selected="false" aria-controls="result">Result</button><span id="best">{}</span></div>
+<button id="result-tab" role="tab" aria-selected="false" aria-controls="result">Result</button><span class="bests"><span id="best">{}</span><span id="fastest">{}</span></span></div>
 <div id="task" role="tabpanel" class="prose" tabindex="0">{}<div id="hints">{}</div><button id="hint"{}>Show a hint</button></div>
 <div id="result" role="tabpanel" tabindex="0" hidden><p class="empty">Run your code to see its score and what its warps do.</p></div>
 </section>{}</main>)",
-                         exercise.name, best_text(progress), task_html(site, exercise, statement),
-                         hints_html(site, exercise, progress.hints_seen),
-                         progress.hints_seen < exercise.hints.size() ? "" : " hidden",
-                         bench(exercise.profile, reset, conflict));
+           exercise.name, best_text(progress), fastest_text(progress),
+           task_html(site, exercise, statement), hints_html(site, exercise, progress.hints_seen),
+           progress.hints_seen < exercise.hints.size() ? "" : " hidden",
+           bench(exercise.profile, reset, conflict));
   return {.title = exercise.title, .body = body, .script = "exercise.js", .has_editor = true};
 }
 
@@ -208,9 +209,13 @@ Add <code>as-written</code> to switch the optimiser off.</p>
 }
 
 std::string best_text(const Progress& progress) {
-  if (!progress.best_score) return "";
-  const std::string times = best_times_text(progress.best_microseconds);
-  return fmt::format("Best: {}{}{}", *progress.best_score, times.empty() ? "" : ", about ", times);
+  return progress.best_score ? fmt::format("Best: {}", *progress.best_score) : "";
+}
+
+std::string fastest_text(const Progress& progress) {
+  return progress.best_microseconds.empty()
+             ? ""
+             : ", about " + best_times_text(progress.best_microseconds);
 }
 
 }  // namespace grader::web

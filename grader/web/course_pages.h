@@ -15,7 +15,7 @@ Page playground_page();
 // The first `count` hints.
 Html hints_html(const Site& site, const Exercise& exercise, size_t count);
 
-// "Best: 100, about 330 µs"
-std::string best_text(const Progress& progress);
+std::string best_text(const Progress& progress);     // "Best: 100"
+std::string fastest_text(const Progress& progress);  // ", about 330 µs"
 
 }  // namespace grader::web

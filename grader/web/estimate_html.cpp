@@ -48,7 +48,7 @@ Html speed_html(const Speed& speed, const FeedbackOptions& options) {
     return html(R"(<p class="aside">No estimate of the time: {}.</p>)", speed.failure);
   const Estimate& estimate = *speed.estimate;
   const std::string lecture =
-      options.lecture_address ? options.lecture_address({kProfileLecture}) : "";
+      options.lecture_address ? options.lecture_address(kProfileLecture) : "";
   return html(
       R"(<details class="speed"><summary><strong>Estimate: {}.</strong> {}</summary><p>For “{}”. {} {}</p>{}</details>)",
       estimate_headline(estimate), comparison_text(speed), speed.case_name,

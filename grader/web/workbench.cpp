@@ -203,7 +203,7 @@ Fields Workbench::estimate(const Fields& request) {
                                           return site_.lecture_address(see);
                                         }});
   return {{"html", html("{}{}", part, unsaved).str()},
-          {"best", best_text(workspace_.progress()[exercise.name])}};
+          {"fastest", fastest_text(workspace_.progress()[exercise.name])}};
 }
 
 // In a process of its own, which can be limited and killed at any moment.

@@ -65,6 +65,10 @@ step("the 32-way conflict of a transpose goes once the tile is padded", async ()
   await tab.sees(".view:not([hidden]) h3", "No conflict");
   await tab.click(".CodeMirror-line", "= in[");
   await tab.sees(".view:not([hidden]) h3", "4 sectors");
+  await tab.sees(".speed summary", "on an H100, limited by DRAM");
+  await tab.sees("#fastest", "µs");
+  await tab.click(".speed summary");
+  await tab.sees(".shares", "DRAM");
 });
 
 step("the work is kept, and a change from outside is taken up", async () => {

@@ -7,4 +7,4 @@ cli_sources += files(
   'watch_command.cpp',
 )
 cli_deps += [authoring_dep, tuning_dep, view_dep]
-command_tests += files('learn_test.cpp', 'own_faults_test.cpp', 'true_marks_test.cpp')
+command_tests += files('learn_test.cpp', 'own_faults_test.cpp', 'speed_test.cpp', 'true_marks_test.cpp')

@@ -123,7 +123,7 @@ TEST_CASE("tune ranks an exercise's answers, and says why it drops the others") 
   Strings command = {"tune", course.reference, "--param", "THREADS=0,8,128,256"};
   const ProcessResult run = course.run(Gpu::kNone, command);
   REQUIRE_MESSAGE(run.exit_code == 0, run.out, run.err);
-  CHECK(has(run.out, "Ranked by the simulator's counts"));
+  CHECK(has(run.out, "Ranked by the estimated time on an H100"));
   CHECK(has(run.out, "Best: THREADS=128"));
   CHECK(has(course.json()["dropped"][0]["reason"], "somebody has to do the work"));
   CHECK(has(course.json()["dropped"][1]["reason"], "wrong-result"));
@@ -155,6 +155,16 @@ TEST_CASE("tune refuses what it cannot search") {
 
 TEST_CASE("a real GPU runs and times the tests" * doctest::skip(no_real_gpu())) {
   check_passes_and_is_timed(Gpu::kReal);
+}
+
+TEST_CASE("calibrating a real GPU gives a file that --card takes" * doctest::skip(no_real_gpu())) {
+  const SmallCourse course;
+  REQUIRE(course.run(Gpu::kReal, {"gpu", "calibrate", "lab.toml"}).ok());
+  REQUIRE(course
+              .run(Gpu::kNone,
+                   {"tune", test_file("columns.cu"), "--param", "PAD=1", "--card", "lab.toml"})
+              .ok());
+  CHECK(course.json()["ranked"][0]["estimate"]["card"] == "lab");
 }
 
 TEST_CASE("a fault or a hang on a real GPU spares the grader" * doctest::skip(no_real_gpu())) {

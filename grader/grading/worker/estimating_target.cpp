@@ -52,7 +52,7 @@ class EstimatingTarget final : public Target {
     return {.instruction_limit = kLongestLaunch,
             .print_limit = 128 << 20,
             .sampled_instructions = sample,
-            .unsampled_instructions = has_later_launches ? kUnsampled : 0};
+            .unsampled_instructions = has_later_launches ? kUnsampled : kUnsampled / 4};
   }
 
   const TestJob& job_;

@@ -45,7 +45,7 @@ std::pair<Value, int64_t> base_and_offset(const RegisterUses& uses, const Step& 
 // Finds what a volatile load's value decides, and whether it is stored back.
 void classify_volatile_load(Function& function, const RegisterUses& uses, uint32_t block,
                             const Step& load, MemoryOp& memory) {
-  const std::set<uint32_t> reached = steps_fed_by(function, load);
+  const std::set<uint32_t> reached = uses.steps_fed_by(load);
   for (const uint32_t index : reached) {
     Step& reader = function.steps[index];
     memory.may_spin |= reader.flow == Flow::kReturn;

@@ -55,10 +55,10 @@ RegisterUses::RegisterUses(Function& function)
   }
 }
 
-static bool branches_on_clock(const Function& function) {
+static bool branches_on_clock(Function& function) {
   return std::ranges::any_of(function.steps, [&](const Step& step) {
     return (step.run == ops::clock || step.run == ops::global_timer) &&
-           std::ranges::any_of(steps_fed_by(function, step), [&](uint32_t index) {
+           std::ranges::any_of(RegisterUses(function).steps_fed_by(step), [&](uint32_t index) {
              return function.steps[index].flow == Flow::kBranch;
            });
   });
@@ -70,18 +70,18 @@ Step* RegisterUses::only_writer(const Value& value, Opcode opcode) const {
   return step.source.opcode == opcode && !step.inputs.empty() ? &step : nullptr;
 }
 
-std::set<uint32_t> steps_fed_by(const Function& function, const Step& step) {
-  std::vector<bool> fed(function.registers.size());
-  for (const Value& output : step.outputs) fed[output.bits] = true;
-  const auto is_fed = [&](const Value& input) { return input.is_register() && fed[input.bits]; };
+std::set<uint32_t> RegisterUses::steps_fed_by(const Step& step) const {
   std::set<uint32_t> reached;
-  for (size_t before = SIZE_MAX; std::exchange(before, reached.size()) != reached.size();) {
-    for (uint32_t index = 0; index < function.steps.size(); ++index) {
-      const Step& reader = function.steps[index];
-      if (reader.elided || std::ranges::none_of(reader.inputs, is_fed)) continue;
-      reached.insert(index);
-      for (const Value& output : reader.outputs)
-        fed[output.bits] = fed[output.bits] || !reader.memory;
+  std::vector<bool> followed(readers.size());
+  for (std::vector<Value> waiting = step.outputs; !waiting.empty();) {
+    const uint64_t number = waiting.back().bits;
+    waiting.pop_back();
+    if (followed[number]) continue;
+    followed[number] = true;
+    for (const uint32_t index : readers[number]) {
+      const Step& reader = steps[index];
+      if (reached.insert(index).second && !reader.memory)
+        waiting.insert(waiting.end(), reader.outputs.begin(), reader.outputs.end());
     }
   }
   return reached;

@@ -59,12 +59,11 @@ struct RegisterUses {
   explicit RegisterUses(Function& function);
   // Null unless one step alone writes it, as part of such an instruction and from some input.
   [[nodiscard]] Step* only_writer(const Value& value, Opcode opcode) const;
+  // The steps that take a step's results, or anything that was computed from them in registers.
+  [[nodiscard]] std::set<uint32_t> steps_fed_by(const Step& step) const;
 
   std::vector<Step>& steps;
   std::vector<std::vector<uint32_t>> writers, readers;
 };
-
-// The steps that take a step's results, or anything that was computed from them in registers.
-std::set<uint32_t> steps_fed_by(const Function& function, const Step& step);
 
 }  // namespace grader::sim

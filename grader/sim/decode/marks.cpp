@@ -1,5 +1,6 @@
 // Finds the tests and marks of `if (level[v] < 0) level[v] = step;`. See analysis/race_report.h.
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "sim/decode/decode.h"
@@ -25,34 +26,41 @@ std::vector<bool> varying_registers(const Function& function) {
   return varying;
 }
 
-// Appends the plain loads that `value` is made of, with nothing else that varies between threads.
-void find_tested_loads(const RegisterUses& uses, const std::vector<bool>& varying,
-                       const Value& value, int depth, std::vector<Step*>& loads) {
-  if (!value.is_register() || depth == 0) return;
-  for (const uint32_t index : uses.writers[value.bits]) {
-    Step& step = uses.steps[index];
-    if (step.memory) {
-      if (step.memory->kind == AccessKind::kLoad && !step.memory->communicates())
-        loads.push_back(&step);
-      continue;
-    }
-    const auto varies = [&](const Value& input) {
-      return input.is_register() && varying[input.bits];
-    };
-    const bool joins_tests = !step.inputs.empty() && step.inputs[0].width == Width::kPredicate;
-    if (!joins_tests && std::ranges::count_if(step.inputs, varies) > 1) continue;
-    const bool any_varies = std::ranges::any_of(step.inputs, varies);
-    for (const Value& input : step.inputs) {
-      if (joins_tests || varies(input) || !any_varies)
-        find_tested_loads(uses, varying, input, depth - 1, loads);
+// The plain loads that `value` is made of, with nothing else that varies between threads.
+std::vector<Step*> tested_loads(const RegisterUses& uses, const std::vector<bool>& varying,
+                                const Value& value) {
+  constexpr int kDeepest = 8;
+  const auto varies = [&](const Value& input) {
+    return input.is_register() && varying[input.bits];
+  };
+  std::vector<Step*> loads;
+  std::set<uint64_t> followed;
+  for (std::deque<std::pair<Value, int>> waiting = {{value, 0}}; !waiting.empty();
+       waiting.pop_front()) {
+    const auto [part, depth] = waiting.front();
+    if (!part.is_register() || depth == kDeepest || !followed.insert(part.bits).second) continue;
+    for (const uint32_t index : uses.writers[part.bits]) {
+      Step& step = uses.steps[index];
+      if (step.memory) {
+        if (step.memory->kind == AccessKind::kLoad && !step.memory->communicates())
+          loads.push_back(&step);
+        continue;
+      }
+      const bool joins_tests = !step.inputs.empty() && step.inputs[0].width == Width::kPredicate;
+      const auto varying_inputs = std::ranges::count_if(step.inputs, varies);
+      for (const Value& input : step.inputs) {
+        if (joins_tests || varying_inputs == 0 || (varying_inputs == 1 && varies(input)))
+          waiting.emplace_back(input, depth + 1);
+      }
     }
   }
+  return loads;
 }
 
 // False where something computed from it is stored back, as in `if (n[i] < 5) ++n[i];`.
-bool is_only_tested(const Function& function, const Step& load) {
-  return std::ranges::none_of(steps_fed_by(function, load), [&](uint32_t index) {
-    const Step& reader = function.steps[index];
+bool is_only_tested(const RegisterUses& uses, const Step& load) {
+  return std::ranges::none_of(uses.steps_fed_by(load), [&](uint32_t index) {
+    const Step& reader = uses.steps[index];
     return reader.memory && reader.memory->kind != AccessKind::kLoad &&
            reader.inputs[0] == load.inputs[0];
   });
@@ -61,16 +69,14 @@ bool is_only_tested(const Function& function, const Step& load) {
 }  // namespace
 
 void find_marks(Function& function) {
-  constexpr int kDeepest = 8;
   const RegisterUses uses(function);
   const std::vector<bool> varying = varying_registers(function);
   for (uint32_t block = 0; block < function.blocks.size(); ++block) {
     if (function.blocks[block].flow != Flow::kBranch) continue;
-    std::vector<Step*> loads;
-    find_tested_loads(uses, varying, function.steps[function.blocks[block].end_step - 1].inputs[0],
-                      kDeepest, loads);
+    std::vector<Step*> loads =
+        tested_loads(uses, varying, function.steps[function.blocks[block].end_step - 1].inputs[0]);
     std::erase_if(loads, [&](const Step* load) {
-      return !load->memory->tests_mark && !is_only_tested(function, *load);
+      return !load->memory->tests_mark && !is_only_tested(uses, *load);
     });
     if (loads.empty()) continue;
     for (Step* load : loads) load->memory->tests_mark = true;

@@ -54,7 +54,7 @@ async function showEstimate(request) {
   try {
     const answer = await ask("estimate", request);
     show(place, answer.html ?? "");
-    if (answer.best) byId("best").textContent = answer.best;
+    if (answer.fastest) byId("fastest").textContent = answer.fastest;
   } catch (error) {
     place.replaceChildren();
     throw error;

@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed past=weighted_instructions
 // Two passes of four points, by rising powers in place of Horner's rule.
 __global__ void polynomial(const float* coefficients, const float* x, float* y, int terms, int n) {
   for (int pass = 0; pass < 2; ++pass) {

@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed past=barriers_per_block
 // The portable interface, with padded tiles that are 64 deep.
 #include <cuda_fp16.h>
 #include <mma.h>

@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed past=barriers_per_block
 // The portable interface, with the next padded tiles on their way during each product.
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
