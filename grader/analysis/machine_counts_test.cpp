@@ -61,6 +61,35 @@ __global__ void k(Best* data, int n) {
   CHECK(report.counts.shared_load.requests == 2 * 5);
 }
 
+TEST_CASE("a load that ptxas moves, or that stands beside local accesses, counts in full") {
+  const LaunchReport moved = run_optimised(R"(
+__global__ void k(unsigned char* data, int n) {
+  int best[201];
+  for (int c = 0; c <= 20 * n; ++c) best[c] = 0;
+  for (int i = 0; i < n; ++i) {
+    const int weight = 1 + data[2 * (threadIdx.x * n + i)] % 32, value = data[2 * (threadIdx.x * n + i) + 1];
+    for (int c = 20 * n; c >= weight; --c) best[c] = max(best[c], best[c - weight] + value);
+  }
+  data[1024 + threadIdx.x] = best[20 * n];
+})",
+                                           32, 10);
+  CHECK(moved.counts.global_load.requests == 2 * 10);
+  const LaunchReport beside = run_optimised(R"(
+__global__ void k(float* data, int n) {
+  float best[4] = {1e30f, 1e30f, 1e30f, 1e30f};
+  for (int i = 0; i < n; ++i) {
+    const float v = data[32 * i + threadIdx.x];
+    if (v >= best[3]) continue;
+    int k = 3;
+    for (; k > 0 && best[k - 1] > v; --k) best[k] = best[k - 1];
+    best[k] = v;
+  }
+  data[threadIdx.x] = best[3];
+})",
+                                            32, 100);
+  CHECK(beside.counts.global_load.requests == 100);
+}
+
 TEST_CASE("a loop that is unrolled into many paths is decoded without following each") {
   const LaunchReport report = run_optimised(R"(
 __global__ void k(float* data, int n) {

@@ -60,7 +60,13 @@ class RunDealer {
           (copies.predicated && copies.certain && later_[copies.block].empty()))
         runs = std::max(runs, claim(copies, entries));
     }
-    return region.is_loop ? runs : std::min(runs, entries);
+    if (region.is_loop) return runs;
+    // Part of a block that ptxas moved here finds its runs taken, and so says nothing.
+    for (const Copies& copies : region.copies) {
+      if (runs == 0 && !copies.predicated && !copies.certain && later_[copies.block].empty())
+        runs = claim(copies, entries);
+    }
+    return std::min(runs, entries);
   }
 
   // The region being dealt to holds a loop, and so runs even when that leaves no remainder.
@@ -98,22 +104,24 @@ MachineRuns::MachineRuns(const sim::MachineCode& code,
                          const std::vector<sim::BlockRuns>& block_runs)
     : runs_(RunDealer(code, block_runs).deal()) {
   std::vector<double> dealt(block_runs.size());
+  std::vector<bool> is_exact(block_runs.size());
   for (uint32_t region = 0; region < runs_.size(); ++region) {
-    for (const Copies& copies : code.regions[region].copies)
+    for (const Copies& copies : code.regions[region].copies) {
       dealt[copies.block] += runs_[region] * copies.count;
+      is_exact[copies.block] = copies.exact;
+    }
   }
   for (const sim::MachineInstruction& instruction : code.instructions) {
     if (!instruction.is_access_of_step()) continue;
     const sim::MemoryOp& access = *instruction.step->memory;
-    const auto simulated = static_cast<double>(block_runs[instruction.block].warps);
-    // Against the runs that were dealt, so that a share does not depend on how they were.
-    const double whole = dealt[instruction.block] > 0 ? dealt[instruction.block] : simulated;
-    const double width =
-        static_cast<double>(instruction.bytes) / std::max(access.bytes(), access.widened_bytes);
-    shares_[&access] += of(instruction) > 0 || dealt[instruction.block] > 0
-                            ? width * of(instruction) / std::max(whole, 1e-9)
-                            : width;
+    // Marks rest on this, so an access counts in full unless there is firm evidence against it. The
+    // share is of the runs that were dealt, so that it does not depend on how they were.
+    const double whole = dealt[instruction.block];
+    if (whole == 0 || (access.widened_bytes == 0 && !is_exact[instruction.block])) continue;
+    shares_[&access] += of(instruction) / whole * instruction.bytes /
+                        std::max(access.bytes(), access.widened_bytes);
   }
+  std::erase_if(shares_, [](const auto& share) { return share.second == 0; });
 }
 
 double MachineRuns::issued_share(const sim::MemoryOp& access) const {

@@ -1,4 +1,5 @@
-// Times one workload in the simulator, with every check and counter on.
+// Times one workload in the simulator, with every check and counter on, and with an estimate if
+// the variable CARD names a card.
 #include <algorithm>
 
 #include "bench/workload.h"
@@ -6,6 +7,7 @@
 #include "simulated_gpu/simulated_device.h"
 #include "support/bytes.h"
 #include "support/error.h"
+#include "support/installation.h"
 #include "toolchain/ptx_compiler.h"
 
 namespace grader::bench {
@@ -13,11 +15,13 @@ namespace {
 
 constexpr int kRepeats = 5;
 
-double time_first_launch(const Workload& work, const std::string& ptx,
+double time_first_launch(const Workload& work, const DeviceCode& code,
                          std::vector<uint32_t>& output) {
-  SimulatedDevice device;
+  const std::string card = environment("CARD");
+  SimulatedDevice device({},
+                         card.empty() ? std::nullopt : std::optional(estimate::load_card(card)));
   Launch launch{
-      .module = device.load_module(ptx),
+      .module = device.load_module(std::make_shared<sim::Module>(code)),
       .kernel = work.kernel,
       .grid = {static_cast<uint32_t>(work.grid[0]), static_cast<uint32_t>(work.grid[1])},
       .block = {static_cast<uint32_t>(work.block[0]), static_cast<uint32_t>(work.block[1])}};
@@ -42,7 +46,7 @@ void run(const Workload& work) {
   if (compiled.status != BuildStatus::kCompiled) throw Error(compiled.diagnostics);
   std::vector<uint32_t> output;
   std::array<double, kRepeats> seconds{};
-  for (double& each : seconds) each = time_first_launch(work, compiled.code.ptx, output);
+  for (double& each : seconds) each = time_first_launch(work, compiled.code, output);
   std::sort(seconds.begin(), seconds.end());
   Workload::report(seconds[kRepeats / 2], output);
 }

@@ -41,8 +41,6 @@ struct Cap {
 struct Guard {
   std::string measure;
   double at_most = 0;
-
-  bool operator==(const Guard&) const = default;
 };
 
 struct Exercise {

@@ -89,7 +89,8 @@ double constant_cycles(const Traffic& traffic, const LaunchWork& work, const Car
 // A floating-point atomic is a loop of loads and swaps, in which other warps spoil tries too.
 double shared_atomic_cycles(const InstructionWork& it, const LaunchWork& work, const Card& card) {
   const Traffic& traffic = it.traffic;
-  const double repeats = it.code.counts_lanes ? 0 : traffic.turns - traffic.on_chip_requests;
+  const double repeats =
+      it.code.counts_lanes ? 0 : std::max(0.0, traffic.turns - traffic.on_chip_requests);
   if (!it.is_floating) return (traffic.wavefronts + repeats) * card.interval_cycles.wavefront;
   const double rivals =
       (work.warps_per_block - 1) * std::sqrt(repeats / traffic.on_chip_requests / 32);
@@ -190,13 +191,14 @@ Traffic traffic_of(const InstructionWork& instruction, const LaunchWork& work, c
   const double sectors = lines * std::max(1.0, 4 / spread),
                passed_on = writes(instruction.code) ? 1 : l1_miss;
   const double l2_miss =
-      l1_miss * card.l2_miss_chance(stacks * std::min(work.blocks / work.resident_blocks,
-                                                      card.multiprocessor.count));
+      passed_on * card.l2_miss_chance(stacks * std::min(work.blocks / work.resident_blocks,
+                                                        card.multiprocessor.count));
   Traffic traffic{
       instruction.runs,   sectors, lines, lines, instruction.runs * l1_miss, lines * passed_on,
       sectors * passed_on};
   (writes(instruction.code) ? traffic.dram_written_sectors : traffic.dram_read_sectors) =
       sectors * l2_miss;
+  (writes(instruction.code) ? traffic.dram_written_lines : traffic.dram_lines) = lines * l2_miss;
   return traffic;
 }
 

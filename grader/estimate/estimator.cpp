@@ -1,6 +1,5 @@
 #include "estimate/estimator.h"
 
-
 #include "analysis/checked_launch.h"
 #include "estimate/time_model.h"
 #include "estimate/work_recorder.h"
@@ -8,6 +7,10 @@
 namespace grader::estimate {
 
 namespace {
+
+// One of fewer instructions would take longer to estimate than to run. So where its counts repeat,
+// and the caches are warm, its estimate does too.
+constexpr uint64_t kSmallLaunch = 20000;
 
 void place_on_roofline(const Counts& counts, double scale, const Card& card, Estimate& estimate) {
   estimate.flops = scale * static_cast<double>(counts.flops);
@@ -33,20 +36,30 @@ LaunchReport Estimator::run(analysis::CheckedLaunch& launch) {
   if (context.options.sampled_instructions != 0) l2_ = std::make_unique<L2Cache>(card_);
   WorkRecorder recorder(card_, *l2_, context);
   recorder.attach(launch.observers());
-  double& pace =
-      paces_.try_emplace(&context.kernel, launch.clock().cycles_per_instruction).first->second;
-  launch.clock() = {busy_microseconds_, card_.clock_megahertz, pace};
+  History& history =
+      histories_.try_emplace(&context.kernel, History{launch.clock().cycles_per_instruction})
+          .first->second;
+  launch.clock() = {busy_microseconds_, card_.clock_megahertz, history.pace};
   LaunchReport report = launch.run();
   if (report.end != LaunchEnd::kCompleted) return report;
-  LaunchWork work = recorder.work(launch.shared_out_work());
-  const auto longest = static_cast<double>(report.busiest_warp_instructions);
-  if (context.kernel.waits_for_clock) work.waited_cycles = longest * pace;
-  report.estimate = estimate_of(work, card_, context.kernel.sites);
-  place_on_roofline(report.counts, recorder.scale(), card_, *report.estimate);
-  const double running = report.estimate->running_microseconds();
-  busy_microseconds_ += running + card_.device_microseconds.kernel;
-  if (!context.kernel.waits_for_clock)
-    pace = running * card_.clock_megahertz / work.waves / std::max(longest, 1.0);
+
+  const auto likeness = std::tie(report.grid, report.block, report.shared_bytes, report.counts);
+  history.repeats = history.likeness == likeness ? history.repeats + 1 : 0;
+  history.likeness = likeness;
+  if (history.repeats < 2 || report.counts.instructions > kSmallLaunch ||
+      context.options.sampled_instructions != 0) {
+    LaunchWork work = recorder.work(launch.shared_out_work());
+    const auto longest =
+        static_cast<double>(std::max<uint64_t>(report.busiest_warp_instructions, 1));
+    if (context.kernel.waits_for_clock) work.waited_cycles = longest * history.pace;
+    history.estimate = estimate_of(work, card_, context.kernel.sites);
+    place_on_roofline(report.counts, recorder.scale(), card_, history.estimate);
+    if (!context.kernel.waits_for_clock)
+      history.pace =
+          history.estimate.running_microseconds() * card_.clock_megahertz / work.waves / longest;
+  }
+  report.estimate = history.estimate;
+  busy_microseconds_ += history.estimate.running_microseconds() + card_.device_microseconds.kernel;
   return report;
 }
 

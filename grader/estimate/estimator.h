@@ -27,13 +27,21 @@ class Estimator {
   void note_copy(const sim::Region& buffer, uint64_t address, uint64_t bytes, AccessKind kind);
 
  private:
+  // Of a kernel's latest launch.
+  struct History {
+    // Cycles for an instruction. A launch's time is known only after it, so its clocks keep this
+    // pace.
+    double pace = 0;
+    std::tuple<Dim3, Dim3, uint64_t, Counts> likeness;
+    uint64_t repeats = 0;
+    Estimate estimate;
+  };
+
   Card card_;
   std::unique_ptr<L2Cache> l2_;
   // Kernels' clocks leave out the host's time, so that equal input gives equal results.
   double busy_microseconds_ = 0;
-  // A launch's time is known only after it, so its clocks keep the pace of the kernel's launch
-  // before.
-  std::map<const sim::Kernel*, double> paces_;
+  std::map<const sim::Kernel*, History> histories_;
 };
 
 }  // namespace grader::estimate

@@ -62,7 +62,7 @@ std::vector<LineTime> line_times(const LaunchWork& work,
   for (size_t index = 0; index < demands.size(); ++index) {
     double weight = 0;
     for (size_t limiter = 0; limiter < kLimiters; ++limiter)
-      weight += demands[index][limiter] * std::pow(bounds[limiter], 3);
+      weight += demands[index][limiter] * bounds[limiter] * bounds[limiter] * bounds[limiter];
     by_site[work.instructions[index].site] += weight;
     total += weight;
   }

@@ -113,6 +113,10 @@ void WorkRecorder::on_block_start(const sim::ThreadBlock& block) {
 void WorkRecorder::count_atomic(const sim::Access& access, Operation& operation) {
   constexpr int kHashBits = 12;
   constexpr uint64_t kSliceBytes = 512;  // Of consecutive addresses, that one unit of L2 serves.
+  // Sorting the lanes is slow, so after the first requests one in eight stands for the rest.
+  constexpr uint64_t kAllCounted = 4096, kOneIn = 8;
+  const uint64_t weight = ++operation.atomic_requests > kAllCounted ? kOneIn : 1;
+  if (weight > 1 && operation.atomic_requests * 0x9e3779b97f4a7c15 > UINT64_MAX / kOneIn) return;
   const sim::Pattern& pattern = *access.pattern;
   std::array<uint64_t, sim::kLanes> addresses;
   size_t count = 0;
@@ -132,17 +136,17 @@ void WorkRecorder::count_atomic(const sim::Access& access, Operation& operation)
       continue;
     turns = std::max<uint32_t>(turns, passes);
     if (global) {
-      operation.traffic.atomic_passes += static_cast<double>(passes);
+      operation.traffic.atomic_passes += static_cast<double>(weight * passes);
       passes_by_slice_[addresses[index] / kSliceBytes * 0x9e3779b97f4a7c15 >> (64 - kHashBits)] +=
-          passes;
+          weight * passes;
       passes_by_sector_[addresses[index] / kSectorBytes * 0x9e3779b97f4a7c15 >> (64 - kHashBits)] +=
-          passes;
+          weight * passes;
     }
     passes = 0;
   }
-  operation.traffic.turns += turns;
+  operation.traffic.turns += static_cast<double>(weight * turns);
   if (global && access.op->compares)
-    operation.traffic.atomic_passes = before + static_cast<double>(count);
+    operation.traffic.atomic_passes = before + static_cast<double>(weight * count);
 }
 
 void WorkRecorder::on_request(const sim::Access& access) {

@@ -33,6 +33,7 @@ class WorkRecorder final : public sim::Observer {
     Traffic traffic;  // What is counted for every request, and not only in the sample.
     const sim::Region* buffer = nullptr;
     uint32_t batch = 0;
+    uint64_t atomic_requests = 0;
     bool aggregated = false;  // An atomic that ptxas lets one lane make for the warp.
   };
 

@@ -31,7 +31,9 @@ struct MachineRegion : sass::Region {
   struct Copies {
     uint32_t block = 0, count = 0;
     bool predicated = false;
-    bool certain = false;  // Told from instructions that ptxas neither splits nor joins.
+    bool certain =
+        false;  // Told from instructions that ptxas neither splits nor joins, or from accesses.
+    bool exact = false;  // Not from accesses.
   };
   std::vector<Copies> copies;
   uint32_t entry_of = kNoBlock;   // The first basic block of the function that it starts.

@@ -21,6 +21,7 @@ sim_lib = static_library(
   'written_bytes.cpp',
   'zeroed_array.cpp',
   'decode/access_intent.cpp',
+  'decode/block_evidence.cpp',
   'decode/blocks.cpp',
   'decode/copies.cpp',
   'decode/decode.cpp',
