@@ -113,8 +113,8 @@ void WorkRecorder::on_block_start(const sim::ThreadBlock& block) {
 void WorkRecorder::count_atomic(const sim::Access& access, Operation& operation) {
   constexpr int kHashBits = 12;
   constexpr uint64_t kSliceBytes = 512;  // Of consecutive addresses, that one unit of L2 serves.
-  // Sorting the lanes is slow, so after the first requests one in eight stands for the rest.
-  constexpr uint64_t kAllCounted = 4096, kOneIn = 8;
+  // Sorting the lanes is slow, so after the first requests one in sixteen stands for the rest.
+  constexpr uint64_t kAllCounted = 4096, kOneIn = 16;
   const uint64_t weight = ++operation.atomic_requests > kAllCounted ? kOneIn : 1;
   if (weight > 1 && operation.atomic_requests * 0x9e3779b97f4a7c15 > UINT64_MAX / kOneIn) return;
   const sim::Pattern& pattern = *access.pattern;
