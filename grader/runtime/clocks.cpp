@@ -68,8 +68,11 @@ StoppedClocks::StoppedClocks() : lock_(library_mutex()) {
   if (depth++ > 0) return;
   stopped_at = real_now();
   const ThreadUse before = std::exchange(latest_use, ThreadUse::now());
-  if (was_read.exchange(false) || shows_real_time || latest_use.shows_work_since(before))
-    timeline_now = std::max(timeline_now, stopped_at - started + lead);
+  const int64_t now = stopped_at - started + lead;
+  const bool has_worked =
+      now - timeline_now >= kLeastHostWork && latest_use.shows_work_since(before);
+  if (was_read.exchange(false) || shows_real_time || has_worked)
+    timeline_now = std::max(timeline_now, now);
   timeline_at_stop = timeline_now;
   has_asked = false;
 }

@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(Listing, "machine code is read as nvdisasm reads it") {
   for (const Routine& routine : read_routines(cubin, "kinds")) {
     int place = static_cast<int>(routine.start);
     for (const Instruction& instruction : routine.code) {
-      const auto& [text, ptx_line] = code.at(place);
+      const std::string& text = code.at(place).text;
       INFO(text);
       const bool guarded = text.starts_with('@');
       const std::string operation = split(text, ' ').at(guarded ? 1 : 0);
@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(Listing, "machine code is read as nvdisasm reads it") {
       CHECK(instruction.counts_lanes == operation.starts_with("ATOMS.POPC.INC"));
       if (instruction.kind != Kind::kBranch) CHECK(instruction.predicated == guarded);
       if (instruction.kind != Kind::kControl && routine.start == 0)
-        CHECK(instruction.ptx_line == ptx_line);
+        CHECK(instruction.ptx_line == code.at(place).ptx_line);
       if (instruction.bytes != 0) CHECK(instruction.bytes == listed_bytes(operation));
       if (const size_t label = text.find("`(.L_x"); instruction.kind == Kind::kBranch)
         CHECK(place + instruction.jump == labels.at(split(text.substr(label + 2), ')').front()));

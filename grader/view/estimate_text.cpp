@@ -97,11 +97,10 @@ std::string comparison_text(const Speed& speed) {
     sentences.push_back(
         fmt::format("The reference takes {}.", time_text(*speed.reference_microseconds)));
   if (speed.best_microseconds && speed.estimate) {
-    const std::string best = time_text(*speed.best_microseconds);
-    const bool is_record = speed.estimate->microseconds < *speed.best_microseconds &&
-                           best != time_text(speed.estimate->microseconds);
-    sentences.push_back(is_record ? fmt::format("Your best until now was {}.", best)
-                                  : fmt::format("Your best is {}.", best));
+    const double best = *speed.best_microseconds, now = speed.estimate->microseconds;
+    if (time_text(best) != time_text(now))
+      sentences.push_back(
+          fmt::format("Your best {} {}.", now < best ? "until now was" : "is", time_text(best)));
   }
   return join(sentences, " ");
 }

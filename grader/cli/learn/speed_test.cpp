@@ -89,9 +89,9 @@ TEST_CASE_FIXTURE(Chaser, "--all estimates only when it is given a card") {
 
   write_file(folder / "class/student/transpose.cu", read_file(kTransposes / "transpose.cu"));
   const auto first_result = [&](std::vector<std::string> words) {
-    words.insert(words.begin(), {"--all", "class", "--only", "transpose", "--throwaway-container",
-                                 "--json", "class.json"});
-    REQUIRE(run(words).ok());
+    words.insert(words.begin(), {"--all", "class", "--only", "transpose", "--course", SOURCE_ROOT,
+                                 "--throwaway-container", "--json", "class.json"});
+    REQUIRE(run_grader(words, folder.path()).ok());
     return nlohmann::json::parse(read_file(folder / "class.json"))
         .at("students")
         .at(0)

@@ -60,6 +60,12 @@ void BlockEvidence::add(const MachineInstruction& instruction) {
   guarded_[instruction.region] += instruction.predicated ? 1 : -1;
 }
 
+bool BlockEvidence::lies_within(const BlockEvidence& other) const {
+  return this == &other || std::ranges::all_of(guarded_, [&](const auto& entry) {
+           return other.guarded_.contains(entry.first);
+         });
+}
+
 void BlockEvidence::note_copies(uint32_t block, bool may_be_unrolled,
                                 std::vector<MachineRegion>& regions) {
   const bool exact = !steps_[Witness::kOneToOne].empty();

@@ -17,6 +17,8 @@ class BlockEvidence {
   void add(const MachineInstruction& instruction);
   void add_access(const Step& step) { access_bytes_ += step.memory->bytes(); }
   [[nodiscard]] bool has_access_of(const Step& step) const { return issued_.contains(&step); }
+  // Whether all that is left of this block is in regions that hold some of the other.
+  [[nodiscard]] bool lies_within(const BlockEvidence& other) const;
   void note_copies(uint32_t block, bool may_be_unrolled, std::vector<MachineRegion>& regions);
 
  private:

@@ -53,17 +53,35 @@ std::vector<bool> blocks_in_loops(const std::vector<Function*>& functions) {
   return in_loop;
 }
 
-// ptxas may move a load out of a branch, to join it with a neighbour before the branch.
-uint32_t block_that_issues(const StepPlace& access, const std::vector<StepPlace>& widened) {
-  const MemoryOp& own = *access.step->memory;
-  uint32_t block = kNoBlock;
-  for (const auto& [step, its_block] : widened) {
-    if (own.is_absorbed && its_block <= access.block && step->memory->kind == own.kind &&
-        step->inputs[0] == access.step->inputs[0] &&
-        std::abs(step->memory->offset - own.offset) < step->memory->widened_bytes)
-      block = block == kNoBlock ? its_block : std::max(block, its_block);
+// ptxas joins accesses of different basic blocks too, where it has made those one piece of code. So
+// the bytes of an absorbed access go to the nearest widened one there that has room for them.
+void credit_accesses(std::vector<StepPlace> accesses, std::map<uint32_t, BlockEvidence>& blocks) {
+  const auto line_of = [](const StepPlace& it) { return int64_t{it.step->source.ptx_line}; };
+  std::ranges::sort(accesses, {}, line_of);
+  std::vector<std::pair<StepPlace, uint32_t>> hosts;  // With the bytes that each has room for.
+  for (const StepPlace& access : accesses) {
+    const MemoryOp& own = *access.step->memory;
+    if (own.widened_bytes != 0) hosts.emplace_back(access, own.widened_bytes - own.bytes());
   }
-  return block == kNoBlock ? access.block : block;
+  for (const StepPlace& access : accesses) {
+    const MemoryOp& own = *access.step->memory;
+    const auto remoteness = [&](const std::pair<StepPlace, uint32_t>& host) {
+      const MemoryOp& other = *host.first.step->memory;
+      const bool fits = other.kind == own.kind && other.space == own.space &&
+                        host.second >= own.bytes() &&
+                        blocks[access.block].lies_within(blocks[host.first.block]);
+      // A load is moved up to join another, and a store down.
+      const bool is_behind =
+          (line_of(host.first) < line_of(access)) != (own.kind == AccessKind::kLoad);
+      return std::tuple(!fits, host.first.block != access.block, is_behind,
+                        std::abs(line_of(host.first) - line_of(access)));
+    };
+    const auto host =
+        own.is_absorbed ? std::ranges::min_element(hosts, {}, remoteness) : hosts.end();
+    const bool is_joined = host != hosts.end() && !std::get<0>(remoteness(*host));
+    if (is_joined) host->second -= own.bytes();
+    blocks[is_joined ? host->first.block : access.block].add_access(*access.step);
+  }
 }
 
 class MachineCodeMatcher {
@@ -170,15 +188,13 @@ class MachineCodeMatcher {
       if (instruction.step != nullptr && !instruction.in_helper)
         blocks[instruction.block].add(instruction);
     }
-    std::vector<StepPlace> accesses, widened;
+    std::vector<StepPlace> accesses;
     for (const auto& [line, place] : steps_) {
       if (!is_plain_access(*place.step)) continue;
       place.step->memory->is_absorbed = !blocks[place.block].has_access_of(*place.step);
       accesses.push_back(place);
-      if (place.step->memory->widened_bytes != 0) widened.push_back(place);
     }
-    for (const StepPlace& access : accesses)
-      blocks[block_that_issues(access, widened)].add_access(*access.step);
+    credit_accesses(std::move(accesses), blocks);
     const std::vector<bool> in_loop = blocks_in_loops(functions_);
     for (auto& [block, evidence] : blocks)
       evidence.note_copies(block, in_loop[block], code_.regions);

@@ -12,8 +12,7 @@ __global__ void compact(const int* __restrict__ in, int* __restrict__ out, int* 
   const int segment = blockIdx.x * kSegment;
 
   int kept = 0;
-#pragma unroll
-  for (int chunk = 0; chunk < kSegment / kBlock; ++chunk) {
+  for (int chunk = 0; chunk * kBlock < min(kSegment, n - segment); ++chunk) {
     const int i = segment + chunk * kBlock + threadIdx.x;
     const int value = i < n ? in[i] : 0;
     const unsigned keepers = __ballot_sync(0xffffffffu, value > 0);
