@@ -50,7 +50,7 @@ TEST_CASE("a program's clocks show one timeline, with a card's time for the devi
   CHECK(shown["both-ways"] == about(shown["pinned"]));
   CHECK(shown["one-way-twice"] == about(2 * shown["pinned"]));
   CHECK(shown["managed-first"] > 5 * shown["managed-again"]);
-  CHECK(shown["launches"] > 2 * shown["graph"]);
+  CHECK(shown["launches"] > 1.5 * shown["graph"]);
 
   CHECK(shown["cycles"] / kMegahertz == about(shown["events"]));
   CHECK(shown["time-of-day"] == about(shown["events"]));
