@@ -1,6 +1,6 @@
 #include "estimate/critical_path.h"
 
-#include <queue>
+#include <algorithm>
 
 namespace grader::estimate {
 namespace {
@@ -66,31 +66,28 @@ void CriticalPath::on_code(const sim::Warp& warp, const sim::Frame& frame,
   ++stretch.counts[number];
 }
 
-void CriticalPath::end_phase(const sim::ThreadBlock& block, uint32_t warps) {
-  Stretch* const first = &stretches_[size_t{block.slot} * warps_per_block_];
-  const Stretch* slowest = first + sim::first_lane(warps);
-  sim::for_each_lane(warps, [&](int warp) {
-    if (first[warp].length > slowest->length) slowest = first + warp;
-  });
+void CriticalPath::end_phase(const sim::ThreadBlock& block) {
+  const std::span<Stretch> warps(&stretches_[size_t{block.slot} * warps_per_block_],
+                                 warps_per_block_);
+  const auto slowest = std::ranges::max_element(warps, {}, &Stretch::length);
   block_lengths_[block.slot] += slowest->length;
   for (const uint32_t number : slowest->recent) ++runs_[number].warps;
   for (size_t number = 0; number < slowest->counts.size(); ++number)
     runs_[number].warps += slowest->counts[number];
-  sim::for_each_lane(warps, [&](int warp) {
-    first[warp].length = 0;
-    first[warp].recent.clear();
-    first[warp].counts.clear();
-  });
+  for (Stretch& stretch : warps) {
+    stretch.length = 0;
+    stretch.recent.clear();
+    stretch.counts.clear();
+  }
 }
 
 // Barriers of part of a block run side by side with the rest of it, and so end no phase.
 void CriticalPath::on_barrier(const sim::ThreadBlock& block, sim::Site /*site*/, uint32_t warps) {
-  if (warps == block.live_warps)
-    end_phase(block, sim::kAllLanes >> (sim::kLanes - warps_per_block_));
+  if (warps == block.live_warps) end_phase(block);
 }
 
 void CriticalPath::on_block_end(const sim::ThreadBlock& block) {
-  end_phase(block, sim::kAllLanes >> (sim::kLanes - warps_per_block_));
+  end_phase(block);
   uint64_t instructions = 0;
   for (const sim::Warp& warp : block.warps) instructions += warp.instructions;
   ended_.push_back({static_cast<float>(std::exchange(block_lengths_[block.slot], 0)),

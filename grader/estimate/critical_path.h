@@ -35,7 +35,7 @@ class CriticalPath final : public sim::Observer {
     float length = 0, instructions = 0;
   };
 
-  void end_phase(const sim::ThreadBlock& block, uint32_t warps);
+  void end_phase(const sim::ThreadBlock& block);
 
   uint32_t warps_per_block_;
   std::vector<uint32_t> lengths_;   // Rough cycles for each basic block, to tell the slowest warp.

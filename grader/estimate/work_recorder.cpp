@@ -81,15 +81,15 @@ WorkRecorder::WorkRecorder(const Card& card, L2Cache& l2, const analysis::Launch
       shape_(shape_of(context.report, card)),
       path_(context.kernel, shape_.warps_per_block),
       l1_(shape_.warps_per_block, shape_.resident_blocks),
-      operations_(context.kernel.memory_ops) {
+      operations_(context.kernel.memory_ops),
+      batches_(batches_of(context.kernel.machine_code.instructions)) {
   const std::vector<sim::MachineInstruction>& code = context.kernel.machine_code.instructions;
-  const std::vector<uint32_t> batches = batches_of(code);
   for (size_t index = code.size(); index-- > 0;) {
     const sim::MachineInstruction& it = code[index];
     if (it.step == nullptr || !it.step->memory) continue;
     Operation& operation = operations_[it.step->memory->index];
     operation.aggregated = operation.aggregated || it.mnemonic.starts_with("VOTE");
-    if (moves_data(it)) operation.batch = batches[index];
+    if (moves_data(it)) operation.batch = batches_[index];
   }
 }
 
@@ -128,7 +128,7 @@ void WorkRecorder::count_atomic(const sim::Access& access, Operation& operation)
   const bool global = access.space == MemorySpace::kGlobal;
   if (global) passes_by_slice_.resize(1 << kHashBits), passes_by_sector_.resize(1 << kHashBits);
   uint32_t turns = 0;
-  const double before = operation.traffic.atomic_passes;
+  uint64_t all_passes = 0;
   for (size_t index = 0, repeats = 0, passes = 0; index < count; ++index) {
     repeats = index > 0 && addresses[index] == addresses[index - 1] ? repeats + 1 : 1;
     passes = std::max(passes, repeats);
@@ -136,7 +136,7 @@ void WorkRecorder::count_atomic(const sim::Access& access, Operation& operation)
       continue;
     turns = std::max<uint32_t>(turns, passes);
     if (global) {
-      operation.traffic.atomic_passes += static_cast<double>(weight * passes);
+      all_passes += passes;
       passes_by_slice_[addresses[index] / kSliceBytes * 0x9e3779b97f4a7c15 >> (64 - kHashBits)] +=
           weight * passes;
       passes_by_sector_[addresses[index] / kSectorBytes * 0x9e3779b97f4a7c15 >> (64 - kHashBits)] +=
@@ -145,8 +145,10 @@ void WorkRecorder::count_atomic(const sim::Access& access, Operation& operation)
     passes = 0;
   }
   operation.traffic.turns += static_cast<double>(weight * turns);
-  if (global && access.op->compares)
-    operation.traffic.atomic_passes = before + static_cast<double>(weight * count);
+  // A compare-and-swap takes a pass for each lane.
+  if (global)
+    operation.traffic.atomic_passes +=
+        static_cast<double>(weight * (access.op->compares ? count : all_passes));
 }
 
 void WorkRecorder::on_request(const sim::Access& access) {
@@ -233,7 +235,6 @@ LaunchWork WorkRecorder::work(bool shares_out_work) const {
   for (const sim::MachineInstruction& instruction : code.instructions) {
     if (moves_data(instruction)) moving_runs[instruction.step] += runs.of(instruction);
   }
-  const std::vector<uint32_t> batches = batches_of(code.instructions);
   std::map<std::pair<const sim::Step*, uint32_t>, uint32_t> copies;  // By batch.
   sim::Site site = sim::kNoSite;
   for (const sim::MachineInstruction& instruction : code.instructions) {
@@ -248,7 +249,7 @@ LaunchWork WorkRecorder::work(bool shares_out_work) const {
                         .runs = scale * runs.of(instruction),
                         .critical_runs = critical.of(instruction) / blocks_run});
     if (!moves_data(instruction)) continue;
-    each.copy = ++copies[{step, batches[&instruction - code.instructions.data()]}];
+    each.copy = ++copies[{step, batches_[&instruction - code.instructions.data()]}];
     const double share = runs.of(instruction) / moving_runs[step];
     for (const std::optional<sim::MemoryOp>* op : {&step->memory, &step->async_store}) {
       if (*op) each.traffic.add(traffic[(*op)->index], share * runs.issued_share(**op));

@@ -48,6 +48,7 @@ class WorkRecorder final : public sim::Observer {
   CriticalPath path_;
   L1Replay l1_;
   std::vector<Operation> operations_;
+  std::vector<uint32_t> batches_;    // By machine instruction.
   std::vector<uint32_t> traced_as_;  // By slot.
   std::vector<uint64_t> passes_by_slice_,
       passes_by_sector_;  // Of atomics, by a hash of the address.

@@ -211,9 +211,9 @@ Answer answer_multiply_add(Context& context, Call& call) {
   const Operand addend = input(beta != 0, sum.addend, sum.m, sum.n, "the operand added");
 
   const uint64_t work = (sum.m * sum.n / 32 + 1) * (b.region != nullptr ? sum.k : 1);
+  const double flop_microseconds = flop_microseconds_of(sum, work, context.timeline.card());
   if (context.device.only_estimates()) {
-    end_library_call(context, call, work, operands,
-                     flop_microseconds_of(sum, work, context.timeline.card()));
+    end_library_call(context, call, work, operands, flop_microseconds);
     return {};
   }
   begin_library_call(context, work, operands.touches);
@@ -229,8 +229,7 @@ Answer answer_multiply_add(Context& context, Call& call) {
       c.store(index, bits_of(c.matrix.element, value));
     }
   }
-  end_library_call(context, call, work, operands,
-                   flop_microseconds_of(sum, work, context.timeline.card()));
+  end_library_call(context, call, work, operands, flop_microseconds);
   return {};
 }
 

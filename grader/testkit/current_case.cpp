@@ -26,6 +26,14 @@ Dim3 dim3(Dims size) {
   return {fit(size.x), fit(size.y), fit(size.z)};
 }
 
+std::string likeness_of(const Launch& launch, std::span<const detail::Argument> arguments) {
+  std::string likeness =
+      serialize(launch.kernel, launch.grid, launch.block, launch.dynamic_shared_bytes);
+  for (const detail::Argument& argument : arguments)
+    likeness.append(static_cast<const char*>(argument.value), argument.bytes);
+  return likeness;
+}
+
 HostArgument::Kind host_kind(Role role) {
   if (role == Role::kInput) return HostArgument::Kind::kInput;
   return role == Role::kInOut ? HostArgument::Kind::kInOut : HostArgument::Kind::kOutput;
@@ -153,9 +161,7 @@ void CurrentCase::launch(const Kernel& kernel, Dims grid, Dims block,
                                                    : copy_of_bytes(&array(argument.buffer).address,
                                                                    sizeof(DeviceAddress)));
   }
-  std::string likeness = serialize(kernel.name, launch.grid, launch.block, shared_bytes);
-  for (const detail::Argument& argument : arguments)
-    likeness.append(static_cast<const char*>(argument.value), argument.bytes);
+  const std::string likeness = only_estimates() ? likeness_of(launch, arguments) : "";
   if (const auto known = estimated_.find(likeness); known != estimated_.end()) {
     run_.launches.push_back(known->second);
     return end_step();

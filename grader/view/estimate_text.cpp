@@ -7,6 +7,7 @@
 
 #include "support/text.h"
 #include "view/gpu_report.h"
+#include "view/kernel_report.h"
 
 namespace grader {
 namespace {
@@ -58,10 +59,8 @@ const LimiterWords& words_for(Limiter limiter) {
   return kLimiterWords.at(static_cast<size_t>(limiter));
 }
 
-std::string percent_of(double share) { return fmt::format("{:.0f}%", 100 * share); }
-
 std::string hit_rate_text(const HitCount& count) {
-  return count.lookups > 0 ? percent_of(count.rate()) : "-";
+  return count.lookups > 0 ? percent(count.rate()) : "-";
 }
 
 }  // namespace
@@ -133,7 +132,7 @@ std::string roofline_text(const Estimate& estimate) {
                                     : "";
   return fmt::format("Roofline: {} {}{}, which is {} of the {} roof.",
                      with_commas(std::llround(rounded(rate, 3))), by_memory ? "GB/s" : "GFLOP/s",
-                     intensity, percent_of(std::max(computing, moving) / estimate.microseconds),
+                     intensity, percent(std::max(computing, moving) / estimate.microseconds),
                      by_memory ? "memory" : "compute");
 }
 
@@ -188,17 +187,15 @@ std::vector<KernelEstimate> estimates_by_kernel(const std::vector<LaunchReport>&
 }
 
 std::vector<std::vector<std::string>> estimate_table(const std::vector<KernelEstimate>& kernels) {
-  constexpr size_t kLongestName = 40;
   std::vector<std::vector<std::string>> rows = {
       {"kernel", "a launch", "limited by", "compute", "memory", "L1 hits", "L2 hits"}};
   for (const auto& [name, launches, total] : kernels) {
     const auto busiest = [&bounds = total.bounds, time = total.microseconds](Limiter first,
                                                                              Limiter end) {
-      return percent_of(std::min(1.0, *std::max_element(&bounds[first], &bounds[end]) / time));
+      return percent(std::min(1.0, *std::max_element(&bounds[first], &bounds[end]) / time));
     };
     rows.push_back(
-        {printable(name.size() > kLongestName ? name.substr(0, kLongestName - 3) + "..." : name),
-         time_text(total.microseconds / static_cast<double>(launches)),
+        {kernel_cell(name), time_text(total.microseconds / static_cast<double>(launches)),
          std::string(limiter_text(total.limit())), busiest(Limiter::kIssue, Limiter::kSharedMemory),
          busiest(Limiter::kSharedMemory, Limiter::kBlockLaunch), hit_rate_text(total.l1),
          hit_rate_text(total.l2)});

@@ -25,10 +25,6 @@ std::vector<Launches> by_kernel(const Launches& launches) {
   return groups;
 }
 
-std::string percent(double part, double whole) {
-  return fmt::format("{:.0f}%", 100 * part / whole);
-}
-
 std::string occupancy_text(const Launches& launches) {
   const Occupancy* lowest = nullptr;
   for (const LaunchReport& launch : launches) {
@@ -45,12 +41,11 @@ std::string occupancy_text(const Launches& launches) {
 }
 
 std::vector<std::string> kernel_row(const Launches& launches) {
-  constexpr size_t kLongestName = 40;
   const auto value = [&](const char* measure) { return measure_value(measure, {launches}); };
   const Counts counts = total_counts(launches);
-  const std::string& name = launches.at(0).kernel;
+
   const double sectors = value("global_sectors");
-  return {printable(name.size() > kLongestName ? name.substr(0, kLongestName - 3) + "..." : name),
+  return {kernel_cell(launches.at(0).kernel),
           with_commas(launches.size()),
           format_measure(sectors),
           sectors > 0 ? percent(sectors - value("wasted_sectors"), sectors) : "-",
@@ -82,6 +77,15 @@ constexpr std::array kWastes = {
 };
 
 }  // namespace
+
+std::string percent(double part, double whole) {
+  return fmt::format("{:.0f}%", 100 * part / whole);
+}
+
+std::string kernel_cell(const std::string& name) {
+  constexpr size_t kLongestName = 40;
+  return printable(name.size() > kLongestName ? name.substr(0, kLongestName - 3) + "..." : name);
+}
 
 std::vector<std::vector<std::string>> kernel_table(const Launches& launches, Profile profile) {
   std::vector<std::vector<std::string>> rows = {

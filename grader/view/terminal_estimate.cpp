@@ -6,6 +6,7 @@
 #include "pictures/program_timeline.h"
 #include "support/text.h"
 #include "view/estimate_text.h"
+#include "view/kernel_report.h"
 #include "view/terminal.h"
 
 namespace grader {
@@ -21,8 +22,7 @@ std::string profile_text(const TerminalView& view, const Estimate& estimate, boo
   std::vector<std::vector<std::string>> rows;
   for (const auto& [name, share] : throughputs_of(estimate)) {
     if (rows.size() < kMostUnits)
-      rows.push_back({name, fmt::format("{:.0f}%", 100 * share),
-                      std::string(std::lround(kBarCells * share), '#')});
+      rows.push_back({name, percent(share), std::string(std::lround(kBarCells * share), '#')});
   }
   std::string text = format_table(rows, "lrl", "  ") +
                      sentence_lines(caches_text(estimate), view.width) +
@@ -30,8 +30,7 @@ std::string profile_text(const TerminalView& view, const Estimate& estimate, boo
   if (advises) text += view.advice(std::string(limiter_advice(estimate.limit())), kProfileLecture);
   if (estimate.limit() > Limiter::kLatency) return text;
   for (const auto& [where, share] : slowest_lines(estimate, kMostLines))
-    text += view.line_cost(
-        {.where = where, .headline = fmt::format("{:.0f}% of the estimated time", 100 * share)});
+    text += view.line_cost({.where = where, .headline = percent(share) + " of the estimated time"});
   return text;
 }
 
