@@ -8,6 +8,8 @@ project(
     'cpp_std=c++20',
     'warning_level=2',
     'debug=false',
+    # Or Meson 1.4 and later check every index of a container, which slows the simulator.
+    'b_ndebug=true',
     # Only the simulator's libraries gain from more, and they ask for it themselves.
     'optimization=1',
     # Each library is compiled as one file, so the names local to its files must differ.
@@ -17,11 +19,14 @@ project(
 )
 
 cpp = meson.get_compiler('cpp')
-# A simulated a * b + c must round twice unless the PTX asks for a fused one.
-exact_arithmetic = '-ffp-contract=off'
+# On every processor, a simulated a * b + c must round twice unless the PTX asks for a fused one,
+# and a char must have a sign.
+same_results = ['-ffp-contract=off', '-fsigned-char']
 add_project_arguments(
   cpp.get_supported_arguments('-Wshadow', '-Wno-missing-field-initializers', '-Wno-psabi'),
-  exact_arithmetic,
+  # GCC 13 gives this for any function that takes a temporary and returns a reference.
+  cpp.get_id() == 'gcc' and cpp.version().startswith('13.') ? '-Wno-dangling-reference' : [],
+  same_results,
   language: 'cpp',
 )
 

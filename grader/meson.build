@@ -1,6 +1,7 @@
 fmt_dep = dependency('fmt')
 json_dep = dependency('nlohmann_json')
-toml_dep = dependency('tomlplusplus')
+# conda-forge has this, and cpp-httplib, only as a header that pkg-config does not know.
+toml_dep = dependency('tomlplusplus', method: 'pkg-config', required: false)
 threads_dep = dependency('threads')
 base_dep = declare_dependency(
   include_directories: include_directories('.'),
@@ -17,6 +18,7 @@ unit_test_deps = []
 command_tests = []
 
 subdir('support')
+subdir('third_party')
 subdir('sandbox')
 subdir('report')
 subdir('toolchain')

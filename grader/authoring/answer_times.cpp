@@ -1,6 +1,6 @@
 #include "authoring/answer_times.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "authoring/expectation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "authoring/guard_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "authoring/guard_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grading/explain.h"
 #include "grading/guards.h"

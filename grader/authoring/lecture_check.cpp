@@ -1,6 +1,6 @@
 #include "authoring/lecture_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "authoring/scaffold.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -118,7 +118,7 @@ std::vector<std::string> Assignment::names(bool of_papers) const {
 Assignment load_assignment(const fs::path& file, const Course& course) {
   const Setting top = Setting::load(file, kAssignmentFormat);
   top.allow_only({"format", "title", "exercises", "papers", "seed", "partial_credit",
-                  "personal_papers", "late", "roster", "gradebook_column"});
+                  "personal_papers", "late", "roster", "gradebook_column", "toolkit"});
   Assignment assignment = {.title = top.text("title"),
                            .gradebook_column = top.text("gradebook_column")};
   if (top.has("exercises")) {
@@ -142,6 +142,7 @@ Assignment load_assignment(const fs::path& file, const Course& course) {
   }
   assignment.partial_credit = top.has("partial_credit") && top.at("partial_credit").flag();
   assignment.personal_papers = top.has("personal_papers") && top.at("personal_papers").flag();
+  if (top.has("toolkit")) assignment.toolkit = toolkit_version_in(top.at("toolkit"));
   if (top.has("late")) assignment.late = read_late_policy(top.at("late"));
   if (top.has("roster")) assignment.roster = file.parent_path() / top.text("roster");
   return assignment;

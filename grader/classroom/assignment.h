@@ -37,6 +37,7 @@ struct Assignment {
   std::string title;
   std::vector<Item> items;
   std::optional<uint64_t> seed;  // Without one, inputs and papers are those that students get.
+  std::string toolkit;           // In place of the version that the course pins.
   bool partial_credit = false;
   bool personal_papers = false;
   LatePolicy late;

@@ -1,6 +1,6 @@
 #include "classroom/class_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -12,6 +12,7 @@
 #include "classroom/papers.h"
 #include "classroom/shards.h"
 #include "classroom/similarity.h"
+#include "grading/explain.h"
 #include "grading/speed.h"
 #include "support/cache.h"
 #include "support/installation.h"
@@ -64,10 +65,13 @@ class ClassGrader {
                .shard = options.shard.value_or(Shard()),
                .items = assignment.items,
                .problems = download.notices};
-    const std::string settings = fmt::format(
-        "{} {} {} {} {}", content_hash({read_file(executable_path()), read_file(worker_path())}),
-        record_.toolkit, record_.seed, record_.partial_credit,
-        options.profile ? static_cast<int>(*options.profile) : -1);
+    const std::string notice = toolkit_notice(record_.toolkit, pinned_toolkit());
+    if (!notice.empty()) record_.problems.push_back({"", "", notice});
+    const std::string settings =
+        notice + fmt::format("{} {} {} {} {}",
+                             content_hash({read_file(executable_path()), read_file(worker_path())}),
+                             record_.toolkit, record_.seed, record_.partial_credit,
+                             options.profile ? static_cast<int>(*options.profile) : -1);
     for (const Exercise* exercise : exercises_)
       rules_[exercise] =
           content_hash({settings + (options.card.empty() ? "" : read_file(options.card)),
@@ -237,6 +241,7 @@ IsWork loose_work_test(const Course& course, const Assignment& assignment) {
 
 ClassRun grade_class(const Course& course, const Assignment& assignment, Download& download,
                      const ClassOptions& options) {
+  pin_toolkit(assignment.toolkit);
   return ClassGrader(course, assignment, download, options).run();
 }
 

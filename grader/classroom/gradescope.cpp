@@ -1,6 +1,6 @@
 #include "classroom/gradescope.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -9,31 +9,42 @@
 #include "classroom/handout.h"
 #include "classroom/marks.h"
 #include "support/text.h"
+#include "toolchain/toolkit.h"
 
 namespace grader {
 namespace {
 
 constexpr std::string_view kSetup = R"script(#!/usr/bin/env bash
-# Builds the grader into the image, and compiles the tests now rather than for every submission.
+# Installs the toolkit, and compiles the tests now rather than for every submission.
 set -euo pipefail
+umask 022
 cd "$(dirname "$0")"
-chmod +x tools/start
-# Gradescope's default image, Ubuntu 22.04, lacks some of the packages: take those of 24.04.
-if [[ $PWD == /autograder/source ]] && grep -qx VERSION_CODENAME=jammy /etc/os-release; then
-  sed s/jammy/noble/g /etc/apt/sources.list >/etc/apt/sources.list.d/noble.list
+export GRADER_CACHE=$PWD/cache XDG_DATA_HOME=$PWD/build/data
+# Students' programs run from here as another user, who may not list what else it holds.
+mkdir -p cache/built
+chmod 711 cache cache/built
+if [[ ! -e /etc/ssl/certs/ca-certificates.crt ]] && command -v apt-get; then
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends g++ meson
+  apt-get install -y -qq ca-certificates
 fi
-export GRADER_CACHE=$PWD/cache
-tools/start doctor
-tools/start --all --work "$(mktemp -d)"
+bash tools/start doctor
+bash tools/start --all --work "$(mktemp -d)"
 )script";
 
 constexpr std::string_view kRun = R"script(#!/usr/bin/env bash
 set -euo pipefail
+umask 022
 root=$(cd "$(dirname "$0")" && pwd)
-export GRADER_CACHE=$root/source/cache
-{}exec "$root/source/build/grader/grader" gradescope grade "$root" --jobs 1 --throwaway-container
+export GRADER_CACHE=$root/source/cache XDG_DATA_HOME=$root/source/build/data GRADER_INSTALLS=no
+options=(--jobs 1 --throwaway-container)
+if ((EUID == 0)); then
+  # Students' code runs as nobody, who is kept from the tests, the seed and the results.
+  mkdir -p "$root/results"
+  find "$root" "$root/source" -mindepth 1 -maxdepth 1 ! -type l ! -name source ! -name build \
+    ! -name cache ! -name '.cuda*' ! -name .conda -exec chmod go= {{}} +
+  options+=(--user nobody)
+fi
+{}exec "$root/source/build/grader/grader" gradescope grade "$root" "${{options[@]}}"
 )script";
 
 // A deadline with no zone is in this machine's, which Gradescope's would not know.
@@ -88,13 +99,16 @@ std::optional<double> add_test(nlohmann::json& tests, const ClassRecord& record,
 }  // namespace
 
 void write_gradescope_bundle(const Course& course, const fs::path& assignment_file,
-                             const fs::path& zip) {
+                             const Carrying& carrying, const fs::path& zip) {
   const Assignment assignment = load_assignment(assignment_file, course);
   if (!assignment.names(true).empty())
     throw Error(
         "papers need a person to mark them, so a bundle takes an assignment of exercises alone");
   const ScratchFolder folder;
-  write_grading_copy(course, course.select(assignment.names(false)), folder.path());
+  write_grading_copy(course, course.select(assignment.names(false)), carrying, folder.path());
+  if (!assignment.toolkit.empty())
+    write_file(folder / kCourseSettings,
+               fmt::format("format = 1\ntoolkit = \"{}\"\n", assignment.toolkit));
   write_file(folder / "assignment.toml", read_text(assignment_file));
   write_executable(folder / "setup.sh", kSetup);
   write_executable(folder / "run_autograder",
@@ -104,6 +118,7 @@ void write_gradescope_bundle(const Course& course, const fs::path& assignment_fi
 
 bool grade_for_gradescope(const fs::path& root, int jobs) {
   const Course course = load_course(root / "source");
+  pin_toolkit(toolkit_of_course(course.root));
   const Assignment assignment = load_assignment(root / "source/assignment.toml", course);
   Download download = {.layout = Layout::kGradescope, .students = {read_student(root)}};
   open_entries(download.students[0], download.unpacked->path(), download.notices);

@@ -1,13 +1,14 @@
 // An autograder for Gradescope: the zip that an instructor uploads, and what it runs there.
 #pragma once
 
+#include "classroom/carried_grader.h"
 #include "course/course.h"
 #include "support/files.h"
 
 namespace grader {
 
 void write_gradescope_bundle(const Course& course, const fs::path& assignment_file,
-                             const fs::path& zip);
+                             const Carrying& carrying, const fs::path& zip);
 
 // Grades ROOT/submission by ROOT/source/assignment.toml into ROOT/results/results.json. Returns
 // false after a fault of the grader's own, for which it writes no score.

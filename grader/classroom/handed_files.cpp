@@ -1,6 +1,6 @@
 #include "classroom/handed_files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "classroom/outcome.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "classroom/pairing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

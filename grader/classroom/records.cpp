@@ -1,6 +1,6 @@
 #include "classroom/records.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>

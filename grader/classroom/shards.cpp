@@ -1,6 +1,6 @@
 #include "classroom/shards.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <set>

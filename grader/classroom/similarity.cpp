@@ -1,6 +1,6 @@
 #include "classroom/similarity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,16 +1,16 @@
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
 #include "cli/command.h"
+#include "grading/explain.h"
 #include "sandbox/sandbox.h"
 #include "support/cache.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/terminal.h"
 #include "support/text.h"
-#include "toolchain/compiler.h"
 #include "toolchain/toolkit.h"
 
 namespace grader {
@@ -29,29 +29,42 @@ std::string examine_course(const Arguments& arguments) {
   return course.string() + (fs::exists(course / "solutions") ? "" : " (open tests only)");
 }
 
-std::string examine_compiler(const Arguments& /*arguments*/) {
-  const ScratchFolder folder;
-  write_file(folder / "probe.cpp",
-             "#include <doctest/doctest.h>\n#include <span>\nstd::span<int> s;");
-  if (find_program("c++").empty() ||
-      !run_process({.arguments = {"c++", "-std=c++20", "-fsyntax-only", folder / "probe.cpp"}})
-           .ok()) {
-    throw Error(
-        "the exercises' tests need a C++20 compiler and doctest. Install g++ and doctest-dev.");
-  }
-  return split(run_process({.arguments = {"c++", "--version"}}).out, '\n').front();
+// Tried again, since doctor is what people run when something has changed.
+const Toolkit& tried_toolkit() {
+  static const Toolkit toolkit = [] {
+    cuda_toolkit();
+    return choose_toolkit(Choice::kAfresh);
+  }();
+  return toolkit;
 }
 
 std::string examine_toolkit(const Arguments& /*arguments*/) {
-  require_working_nvcc();
-  std::string found =
-      fmt::format("CUDA {} in {}", cuda_toolkit().version, cuda_toolkit().root.string());
+  const Toolkit& toolkit = tried_toolkit();
+  if (toolkit.host_compiler.empty()) throw Error(toolkit.fault());
+  std::string found = fmt::format("CUDA {} in {}, with {}", toolkit.version, toolkit.root.string(),
+                                  toolkit.host_compiler.string());
   const std::string home = environment("CUDA_HOME");
   std::error_code absent;
-  if (!home.empty() && !fs::equivalent(fs::path(home) / "bin/nvcc", cuda_toolkit().nvcc, absent)) {
+  if (!home.empty() && !fs::equivalent(fs::path(home) / "bin/nvcc", toolkit.nvcc, absent) &&
+      toolkit.version != pinned_toolkit()) {
     found += fmt::format(" (CUDA_HOME is ignored: {} holds no usable toolkit)", printable(home));
   }
+  for (const std::string& reason : toolkit.passed_over)
+    found += fmt::format("\n{:16}Passed over {}", "", printable(reason));
   return found;
+}
+
+std::string examine_pin(const Arguments& /*arguments*/) {
+  if (pinned_toolkit().empty()) return "the course accepts any version of CUDA";
+  const std::string notice = toolkit_notice(tried_toolkit().version, pinned_toolkit());
+  if (notice.empty()) return fmt::format("CUDA {}, as the course pins", pinned_toolkit());
+  throw Error(notice);
+}
+
+std::string examine_compiler(const Arguments& /*arguments*/) {
+  const fs::path& compiler = tried_toolkit().test_compiler;
+  if (compiler.empty()) throw Error(tried_toolkit().fault());
+  return split(run_process({.arguments = {compiler, "--version"}}).out, '\n').front();
 }
 
 std::string examine_nvrtc(const Arguments& /*arguments*/) {
@@ -67,9 +80,10 @@ std::string examine_cublas(const Arguments& /*arguments*/) {
 std::string examine_sandbox(const Arguments& /*arguments*/) {
   if (missing_confinement().empty()) return "Landlock and seccomp";
   throw Error(fmt::format(
-      "this system lacks {}. Your own work runs unconfined. To grade a class, {}, or pass {} on a "
-      "disposable machine.",
-      missing_confinement(), confinement_remedy(), kContainerFlag));
+      "{}. Your own work runs unconfined. {}", missing_confinement(),
+      bubblewrap_works() ? "A class is confined by bubblewrap."
+                         : fmt::format("To grade a class, {}, or pass {} on a disposable machine.",
+                                       confinement_remedy(), kContainerFlag)));
 }
 
 std::string examine_cache(const Arguments& /*arguments*/) {
@@ -107,10 +121,11 @@ std::string examine_gpu(const Arguments& /*arguments*/) {
   throw Error("none. Only --gpu needs one; if you have one, see what nvidia-smi says.");
 }
 
-constexpr std::array<Examination, 9> kExaminations = {{
+constexpr std::array<Examination, 10> kExaminations = {{
     {"course", examine_course, true},
-    {"compiler", examine_compiler, true},
     {"toolkit", examine_toolkit, true},
+    {"version", examine_pin, false},
+    {"compiler", examine_compiler, true},
     {"NVRTC", examine_nvrtc, false},
     {"cuBLAS", examine_cublas, false},
     {"cache", examine_cache, true},

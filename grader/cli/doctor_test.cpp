@@ -9,6 +9,7 @@
 #include <iterator>
 
 #include "sandbox/sandbox.h"
+#include "support/linux.h"
 #include "toolchain/diagnostics.h"
 
 namespace grader {
@@ -21,7 +22,7 @@ ProcessResult without_landlock(int error, std::vector<std::string> arguments,
   arguments.insert(arguments.end(), {"--course", SOURCE_ROOT});
   const auto refuse_landlock = [error] {
     sock_filter code[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                          BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_landlock_create_ruleset, 0, 1),
+                          BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, kLandlockCreateCall, 0, 1),
                           BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
                           BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
     const sock_fprog filter = {std::size(code), code};

@@ -1,15 +1,18 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <cstring>
 
 #include "cli/parser.h"
+#include "course/course.h"
 #include "estimate/card.h"
 #include "support/error.h"
+#include "support/installation.h"
 #include "support/parallel.h"
 #include "support/ranges.h"
 #include "support/terminal.h"
 #include "support/text.h"
+#include "toolchain/toolkit.h"
 
 namespace grader {
 namespace {
@@ -41,6 +44,8 @@ int run(std::vector<std::string> words) {
   Invocation call = parse_command_line(std::move(words));
   if (call.command == nullptr) return kExitOk;
   read_common_flags(call.arguments);
+  const fs::path& named = call.arguments.course;
+  pin_toolkit(toolkit_of_course(named.empty() ? find_course() : named));
   const int status = call.command->run(call.arguments);
   if (std::fflush(stdout) != 0) {
     throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));

@@ -6,7 +6,7 @@ parser_lib = static_library(
   override_options: ['optimization=0'],
 )
 
-cli_sources = files('command.cpp', 'doctor.cpp', 'main.cpp', 'shell_help.cpp')
+cli_sources = files('command.cpp', 'doctor.cpp', 'main.cpp', 'shell_help.cpp', 'toolkit_commands.cpp')
 cli_deps = [course_dep, toolchain_dep]
 
 command_tests += files('command_line_test.cpp', 'doctor_test.cpp')

@@ -1,5 +1,5 @@
 // The manual page and the shell's completions, both drawn from the registered commands.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.h"
 #include "course/course.h"

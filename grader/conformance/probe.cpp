@@ -1,6 +1,6 @@
 #include "conformance/probe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

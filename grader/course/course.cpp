@@ -1,6 +1,6 @@
 #include "course/course.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -64,6 +64,27 @@ std::vector<const Exercise*> Course::select(const std::vector<std::string>& name
 const Lecture* Course::lecture(int number) const {
   const auto found = std::ranges::find(lectures, number, &Lecture::number);
   return found == lectures.end() ? nullptr : &*found;
+}
+
+bool is_toolkit_version(const std::string& text) {
+  const std::vector<std::string> parts = split(text, '.');
+  return parts.size() == 2 && parse_number<unsigned>(parts[0]) >= 11U &&
+         parse_number<unsigned>(parts[1]);
+}
+
+std::string toolkit_version_in(const Setting& setting) {
+  std::string version = setting.text();
+  // TOML reads 13.0 without its quotes as a number.
+  if (parse_number<unsigned>(version)) version += ".0";
+  if (!is_toolkit_version(version)) setting.reject("must be a version of CUDA, such as \"13.0\"");
+  return version;
+}
+
+std::string toolkit_of_course(const fs::path& root) {
+  if (!fs::exists(root / kCourseSettings)) return "";
+  const Setting top = Setting::load(root / kCourseSettings, 1);
+  top.allow_only({"format", "toolkit"});
+  return top.has("toolkit") ? toolkit_version_in(top.at("toolkit")) : "";
 }
 
 Course load_course(const fs::path& root) {

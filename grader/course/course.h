@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "course/exercise.h"
+#include "support/settings.h"
 
 namespace grader {
 
@@ -30,6 +31,14 @@ struct Course {
   [[nodiscard]] std::vector<const Exercise*> select(const std::vector<std::string>& names) const;
   [[nodiscard]] const Lecture* lecture(int number) const;
 };
+
+constexpr const char* kCourseSettings = "course.toml";
+
+bool is_toolkit_version(const std::string& text);  // Such as "13.0".
+// Throws Error unless it is one.
+std::string toolkit_version_in(const Setting& setting);
+// The version that the course's settings pin; or empty.
+std::string toolkit_of_course(const std::filesystem::path& root);
 
 // Throws Error.
 Course load_course(const std::filesystem::path& root);

@@ -1,7 +1,7 @@
 #include "course/progress_log.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "estimate/card.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

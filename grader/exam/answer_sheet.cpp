@@ -1,6 +1,6 @@
 #include "exam/answer_sheet.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "exam/class_marks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

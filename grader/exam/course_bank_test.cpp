@@ -1,6 +1,6 @@
 // The course's own bank, in exams/.
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "exam/entered_marks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "exam/keyless_paper.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "exam/loop_nest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "exam/mark_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

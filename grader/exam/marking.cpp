@@ -1,6 +1,6 @@
 #include "exam/marking.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "exam/paper.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "exam/question_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "exam/scope.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "exam/space_time.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

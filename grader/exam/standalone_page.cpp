@@ -1,35 +1,16 @@
 #include "exam/standalone_page.h"
 
-#include <cstdint>
-
 #include "html/page.h"
 #include "markdown/markdown.h"
 #include "support/files.h"
+#include "support/installation.h"
 #include "support/text.h"
 
 namespace grader::exam {
 namespace {
 
-constexpr std::string_view kKatexFolder = "/usr/share/javascript/katex";
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (size_t i = 0; i < bytes.size(); i += 3) {
-    const std::string_view group = bytes.substr(i, 3);
-    uint32_t bits = 0;
-    for (size_t j = 0; j < group.size(); ++j)
-      bits |= static_cast<uint8_t>(group[j]) << (16 - 8 * j);
-    for (size_t j = 0; j < 4; ++j)
-      text += j <= group.size() ? kDigits[bits >> (18 - 6 * j) & 63] : '=';
-  }
-  return text;
-}
-
 Html katex_bundle() {
-  const fs::path folder = kKatexFolder;
-  if (!fs::exists(folder / "katex.min.js")) return {};
+  const fs::path folder = vendor_root() / "katex";
   std::string style = read_file(folder / "katex.min.css");
   for (size_t at = style.find("@font-face"); at != kNowhere; at = style.find("@font-face")) {
     style.erase(at, style.find('}', at) + 1 - at);

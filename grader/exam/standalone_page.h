@@ -7,7 +7,6 @@
 
 namespace grader::exam {
 
-// Without KaTeX on this machine, maths stays plain text.
 std::string standalone_page(const std::string& title, const Html& body, const std::string& footer);
 
 }  // namespace grader::exam

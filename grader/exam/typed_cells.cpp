@@ -1,6 +1,6 @@
 #include "exam/typed_cells.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

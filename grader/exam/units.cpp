@@ -1,6 +1,6 @@
 #include "exam/units.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

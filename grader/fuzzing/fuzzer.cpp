@@ -1,5 +1,5 @@
 // libFuzzer's entry. FUZZ_TARGET names the target; its seeds are written to TARGET-inputs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzzing/targets.h"
 #include "support/error.h"

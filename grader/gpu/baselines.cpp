@@ -1,7 +1,7 @@
 #include "gpu/baselines.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

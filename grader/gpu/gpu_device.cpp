@@ -1,6 +1,6 @@
 #include "gpu/gpu_device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>
@@ -79,16 +79,18 @@ GpuDevice::~GpuDevice() {
   for (Handle module : modules_) driver().unload_module(module);
 }
 
-ModuleId GpuDevice::load_module(const std::string& ptx) {
+ModuleId GpuDevice::load_module(const std::string& ptx, const std::string& cubin) {
   const Card card = read_card();
   std::array<char, 4096> log{};
   const std::array<int, 2> options{kErrorLogOption, kErrorLogSizeOption};
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers.
   std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
   Handle module = nullptr;
-  const Result result =
-      driver().load_module(&module, with_target_at_most(ptx, card.capability).c_str(),
-                           options.size(), options.data(), values.data());
+  Result result = driver().load_module(&module, with_target_at_most(ptx, card.capability).c_str(),
+                                       options.size(), options.data(), values.data());
+  if (result == kUnsupportedPtxVersion && !cubin.empty() &&
+      driver().load_module(&module, cubin.data(), 0, nullptr, nullptr) == kSuccess)
+    result = kSuccess;
   if (result == kUnsupportedPtxVersion) {
     throw Error(fmt::format(
         "the NVIDIA driver supports CUDA {}.{}, which is older than the toolkit: update the driver",

@@ -19,7 +19,9 @@ class GpuDevice final : public Device {
   GpuDevice& operator=(const GpuDevice&) = delete;
   ~GpuDevice() override;
 
-  ModuleId load_module(const std::string& ptx) override;
+  ModuleId load_module(const std::string& ptx) override { return load_module(ptx, ""); }
+  // A driver that is older than the toolkit cannot read its PTX, but can run its cubin.
+  ModuleId load_module(const std::string& ptx, const std::string& cubin);
   std::optional<DeviceRange> find_symbol(ModuleId module, const std::string& name) override;
   DeviceAddress allocate(uint64_t bytes, const std::string& name) override;
   void release(DeviceAddress address) override;

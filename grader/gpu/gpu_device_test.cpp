@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include "gpu/card.h"

@@ -1,6 +1,6 @@
 #include "grading/built_submission.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -58,9 +58,10 @@ std::string mismatch(const Signature& wanted, const CompiledPtx& compiled) {
   return fmt::format("{} The tests launch:\n  {}", printable(problem), wanted.text);
 }
 
-void build_kernels(const Exercise& exercise, KernelSource source, BuiltSubmission& built) {
+void build_kernels(const Exercise& exercise, KernelSource source, Machine machine,
+                   BuiltSubmission& built) {
   for (const Signature& signature : exercise.signatures) source.kernels.push_back(signature.name);
-  CompiledPtx compiled = compile_to_ptx(source, built.job.plan.build);
+  CompiledPtx compiled = compile_to_ptx(source, built.job.plan.build, machine);
   built.diagnostics = compiled.diagnostics;
   built.refusal = refusal_for(compiled.status);
   if (built.refusal) return;
@@ -78,13 +79,13 @@ void build_kernels(const Exercise& exercise, KernelSource source, BuiltSubmissio
   built.job.kernels = std::move(compiled.code);
 }
 
-void build_host_code(const Exercise& exercise, const KernelSource& source, Runtime runtime,
+void build_host_code(const Exercise& exercise, const KernelSource& source, Machine machine,
                      BuiltSubmission& built) {
   std::vector<std::string> signatures;
   for (const Signature& signature : exercise.signatures) {
     if (!signature.is_kernel) signatures.push_back(signature.text);
   }
-  built.job.host = compile_host_exercise(source, signatures, runtime);
+  built.job.host = compile_host_exercise(source, signatures, machine);
   built.diagnostics = built.job.host.program.diagnostics;
   built.refusal = refusal_for(built.job.host.program.status);
 }
@@ -99,12 +100,12 @@ KernelSource source_of(const Submission& submission) {
 }
 
 BuiltSubmission build_submission(const Exercise& exercise, const KernelSource& source, Build build,
-                                 Runtime runtime) {
+                                 Machine machine) {
   BuiltSubmission built{.job = {.plan = {.file_name = source.file_name, .build = build}}};
   if (exercise.has_host_code()) {
-    build_host_code(exercise, source, runtime, built);
+    build_host_code(exercise, source, machine, built);
   } else {
-    build_kernels(exercise, source, built);
+    build_kernels(exercise, source, machine, built);
   }
   built.diagnostics = without_idle_warnings(built.diagnostics);
   if (built.message.empty()) built.message = shared_memory_advice(built.diagnostics);

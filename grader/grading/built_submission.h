@@ -17,7 +17,7 @@ KernelSource source_of(const Submission& submission);
 
 // Checks the signatures too. Throws Error for a fault that is not the submission's.
 BuiltSubmission build_submission(const Exercise& exercise, const KernelSource& source, Build build,
-                                 Runtime runtime = Runtime::kSimulated);
+                                 Machine machine = {});
 // Host code is compiled once for both builds, so its debug build is made from the optimised one.
 BuiltSubmission with_debug_kernels(BuiltSubmission built);
 

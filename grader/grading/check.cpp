@@ -1,5 +1,7 @@
 #include "grading/check.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <future>
 
@@ -51,6 +53,7 @@ class Check {
   ExerciseResult guarded(const std::function<void()>& work) {
     try {
       result_.toolkit = cuda_toolkit().version;
+      result_.pinned_toolkit = pinned_toolkit();
       source_ = source_of(submission_);
       work();
     } catch (const std::exception& error) {
@@ -98,7 +101,14 @@ class Check {
 
   void on_gpu(GpuWork work) {
     library_ = std::async(std::launch::deferred, build_test_library, exercise_.test_files());
-    BuiltSubmission built = build_submission(exercise_, source_, Build::kOptimised, Runtime::kReal);
+    const gpu::Card& card = require_gpu();
+    const Machine machine = real_card(card.capability);
+    BuiltSubmission built = build_submission(exercise_, source_, Build::kOptimised, machine);
+    if (built.refusal && machine.architecture != kSimulatedArchitecture &&
+        !build_submission(exercise_, source_, Build::kOptimised).refusal) {
+      throw Error(fmt::format("the code uses something that the {} (sm_{}) lacks:\n{}", card.name,
+                              card.capability, trim(built.diagnostics)));
+    }
     if (refused(built)) return;
     built.job.gpu = work;
     std::vector<CaseKind> kinds = kUntimedKinds;

@@ -1,6 +1,6 @@
 #include "grading/explain.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -93,6 +93,14 @@ std::string format_measure(double value, std::string unit) {
     unit.erase(head.size() - ending, ending);
   }
   return format_measure(value) + ' ' + unit;
+}
+
+std::string toolkit_notice(const std::string& used, const std::string& pinned) {
+  if (pinned.empty() || used.empty() || used == pinned) return "";
+  return fmt::format(
+      "These marks come from CUDA {0}, but the course pins {1}, whose counts may differ. `grader "
+      "install-toolkit {1}` installs it.",
+      used, pinned);
 }
 
 std::string describe_target(const MetricResult& metric) {

@@ -19,6 +19,8 @@ std::string describe_standing(const MetricResult& metric);
 std::string describe_guards(const std::vector<MetricResult>& guards);
 // "This is a drill: ..."; empty for no drill.
 std::string describe_drill(const std::string& reason);
+// Says that the marks come from another version than the pinned one; or empty.
+std::string toolkit_notice(const std::string& used, const std::string& pinned);
 // "at most 4,300", "0"
 std::string describe_target(const MetricResult& metric);
 // "lanes 0..15, 20"

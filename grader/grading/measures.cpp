@@ -1,6 +1,6 @@
 #include "grading/measures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "grading/score.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

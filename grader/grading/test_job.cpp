@@ -1,6 +1,6 @@
 #include "grading/test_job.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grading/worker/protocol.h"
 #include "support/error.h"

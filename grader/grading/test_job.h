@@ -7,6 +7,7 @@
 #include <string>
 
 #include "gpu/card.h"
+#include "sandbox/sandbox.h"
 #include "testkit/case_runner.h"
 #include "toolchain/host_functions.h"
 
@@ -26,6 +27,7 @@ struct TestJob {
   bool trace = false;
   std::optional<GpuWork> gpu;  // Empty for the simulator.
   std::string card;            // For a plan that only estimates.
+  WorkPolicy policy = work_policy();
 };
 
 // Both are safe to call from many threads. They throw Error when the worker threw, crashed, ran

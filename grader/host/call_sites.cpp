@@ -1,6 +1,6 @@
 #include "host/call_sites.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
@@ -19,11 +19,15 @@ using LinesByAddress = std::map<uint64_t, std::vector<SourceLine>>;
 
 // addr2line reads a file that the student's compiler made, so it is confined like one.
 std::string look_up(const fs::path& executable, const LinesByAddress& addresses) {
-  if (addresses.empty() || find_program("addr2line").empty()) return "";
-  ProcessSpec spec{.arguments = {find_program("addr2line"), "-a", "-i", "-e", executable},
-                   .limits = kCompilerLimits};
+  if (addresses.empty()) return "";
+  fs::path program = cuda_toolkit().host_compiler.parent_path() / "addr2line";
+  if (!fs::exists(program)) program = find_program("addr2line");
+  if (program.empty()) return "";
+  ProcessSpec spec{.arguments = {program, "-a", "-i", "-e", executable}, .limits = kCompilerLimits};
   for (const auto& entry : addresses) spec.input += fmt::format("{:#x}\n", entry.first);
-  confine(spec, {.readable = {executable}});
+  Confinement confinement{.readable = cuda_toolkit().host_compiler_folders()};
+  confinement.readable.push_back(executable);
+  confine(spec, confinement);
   return run_process(spec).out;
 }
 

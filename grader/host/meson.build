@@ -3,7 +3,7 @@ variables_lister = executable(
   'variables_main.cpp',
   cpp_args: unsanitized,
   link_args: unsanitized,
-  dependencies: dependency('libdw'),
+  dependencies: cpp.find_library('dw'),
   install: true,
   install_dir: library_install_dir / 'host',
 )

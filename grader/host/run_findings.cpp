@@ -1,6 +1,6 @@
 #include "host/run_findings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 

@@ -1,6 +1,6 @@
 #include "host/run_program.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/socket.h>
 
 #include <cerrno>
@@ -12,6 +12,16 @@
 #include "toolchain/toolkit.h"
 
 namespace grader::host {
+namespace {
+
+void confine_program(ProcessSpec& spec, Confinement confinement) {
+  // The C++ library that it was linked with may lie there.
+  for (const fs::path& folder : cuda_toolkit().host_compiler_folders())
+    confinement.readable.push_back(folder);
+  confine(spec, confinement);
+}
+
+}  // namespace
 
 ProgramReport run_simulated(ParsedProgram& code, ProcessSpec spec, Confinement confinement,
                             SimulatedDevice& device, const ServerOptions& options) {
@@ -30,7 +40,7 @@ ProgramReport run_simulated(ParsedProgram& code, ProcessSpec spec, Confinement c
   if (options.clock == Clock::kReal)
     spec.environment.push_back(fmt::format("{}=1", runtime::kRealClockVariable));
   confinement.readable.push_back(libraries);
-  confine(spec, confinement);
+  confine_program(spec, confinement);
 
   Server server(code, device, ours.get(), options);
   Process process(spec);
@@ -58,7 +68,7 @@ ProcessResult run_on_gpu(const Program& program, ProcessSpec spec, Confinement c
   for (const fs::directory_entry& entry : fs::directory_iterator(cuda_toolkit().libraries)) {
     if (entry.is_symlink()) confinement.readable.push_back(entry);
   }
-  confine(spec, confinement);
+  confine_program(spec, confinement);
   return run_process(spec);
 }
 

@@ -6,7 +6,7 @@
 // A hole is safe between tags and in a quoted attribute. Nothing checks an address's scheme.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "launch_line/launch_line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

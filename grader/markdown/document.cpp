@@ -1,6 +1,6 @@
 #include "markdown/document.h"
 
-#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm-extension_api.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +14,9 @@
 #include "markdown/tex_to_text.h"
 #include "support/ranges.h"
 #include "support/text.h"
+
+// Its header needs a config.h, which conda-forge's package leaves out.
+extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace grader::markdown {
 namespace {

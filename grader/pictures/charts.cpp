@@ -1,5 +1,5 @@
 // The roofline, Amdahl's law and occupancy.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

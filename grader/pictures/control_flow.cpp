@@ -1,5 +1,5 @@
 // Which lanes are active: at one branch, and over time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

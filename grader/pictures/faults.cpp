@@ -1,5 +1,5 @@
 // A race, and where an output is wrong.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

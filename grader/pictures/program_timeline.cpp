@@ -1,6 +1,6 @@
 #include "pictures/program_timeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Lanes to sectors, and lanes to banks.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

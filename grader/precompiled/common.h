@@ -1,6 +1,6 @@
 // What nearly every file includes. Parsing these once saves two fifths of the build. Each file
 // still includes what it uses, since other builds and the linter go without this one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -5,6 +5,10 @@ has_usual_flags = not sanitized and not get_option('debug') and get_option('cpp_
 has_ccache = ' '.join(cpp.cmd_array()).contains('ccache')
 precompiles = get_option('b_pch') and cpp.get_id() == 'gcc' and has_usual_flags and not has_ccache
 
+# A header that was precompiled with other macros is ignored.
+macros = run_command('pkg-config', '--cflags', 'fmt', check: false).stdout().split()
+macros += get_option('b_ndebug') == 'true' ? '-DNDEBUG' : []
+
 headers = {}
 foreach use, level : {'cold': '0', 'usual': get_option('optimization'), 'hot': '3'}
   header = declare_dependency()
@@ -18,7 +22,7 @@ foreach use, level : {'cold': '0', 'usual': get_option('optimization'), 'hot': '
         depfile: use + '.d',
         command: [
           cpp.cmd_array(),
-          ['-std=c++20', '-pthread', '-D_FILE_OFFSET_BITS=64', flags, exact_arithmetic],
+          ['-std=c++20', '-pthread', '-D_FILE_OFFSET_BITS=64', flags, same_results, macros],
           ['-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@'],
         ],
       ),

@@ -1,6 +1,6 @@
 #include "ptx/constant.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <optional>

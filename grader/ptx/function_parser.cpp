@@ -1,6 +1,6 @@
 #include "ptx/function_parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>

@@ -1,6 +1,6 @@
 #include "ptx/module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <climits>
 #include <unordered_map>

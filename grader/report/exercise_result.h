@@ -88,7 +88,7 @@ struct ExerciseResult {
   std::string diagnostics;  // The compiler's.
   Profile profile = Profile::kModern;
   uint64_t seed = 0;
-  std::string toolkit;
+  std::string toolkit, pinned_toolkit;  // The second is empty unless the course names one.
   bool open_cases_only = false;
 
   std::vector<CaseOutcome> cases;

@@ -96,6 +96,27 @@ void obey(const Notice& notice, std::string_view payload, int descriptor) {
   }
 }
 
+#ifdef __aarch64__
+// The kernel passes on the exception's syndrome, in one of the records that follow the registers.
+bool was_writing(const mcontext_t& machine) {
+  constexpr uint32_t kSyndromeTag = 0x45535201;
+  constexpr uint64_t kDataAbort = 0x24, kWrite = 1 << 6, kCacheMaintenance = 1 << 8;
+  struct {
+    uint32_t tag, bytes;
+    uint64_t syndrome;
+  } record{};
+  for (size_t at = 0; at + sizeof record <= sizeof machine.__reserved; at += record.bytes) {
+    std::memcpy(&record, machine.__reserved + at, sizeof record);
+    if (record.bytes == 0) break;
+    if (record.tag == kSyndromeTag) {
+      return (record.syndrome >> 26 & 0x3E) == kDataAbort &&
+             (record.syndrome & (kWrite | kCacheMaintenance)) == kWrite;
+    }
+  }
+  return false;
+}
+#endif
+
 void report_fault(int signal, siginfo_t* info, void* context) {
   const int saved_errno = errno;
   const mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
@@ -104,7 +125,7 @@ void report_fault(int signal, siginfo_t* info, void* context) {
   const bool is_write = (machine.gregs[REG_ERR] & 2) != 0;
 #else
   const uint64_t instruction = machine.pc;
-  const bool is_write = false;
+  const bool is_write = was_writing(machine);
 #endif
   Stack stack = present_stack();
   // The grader looks one byte before each return address; this one is not a return address.

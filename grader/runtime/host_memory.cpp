@@ -1,5 +1,6 @@
 // Knows the program's own heap and stack, so that a copy can be held to the array that it starts
 // in. It stands in for malloc and its kin, and hands the work on to the C library.
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -125,7 +126,7 @@ _Unwind_Reason_Code visit_frame(_Unwind_Context* context, void* state) {
       search.address >= bottom)
     return _URC_NO_REASON;
   // Below another thread's stack lies whatever else was mapped.
-  if (gettid() == getpid()) search.frame.kind = HostBlock::Kind::kEndedFrame;
+  if (syscall(SYS_gettid) == getpid()) search.frame.kind = HostBlock::Kind::kEndedFrame;
   return _URC_END_OF_STACK;
 }
 

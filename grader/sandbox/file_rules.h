@@ -18,14 +18,14 @@ class FileRules {
   // add (TCP, devices' ioctl, signals and abstract sockets) is left to seccomp on every kernel.
   explicit FileRules(long version = kernel_version());
 
-  // A path that does not exist is ignored.
+  // A path that does not exist, or that Landlock will not take, gains no right.
   void allow_reading(const fs::path& path);
   void allow_writing(const fs::path& path);
 
   // Lets the calling process write under /proc/self/task. Makes system calls only.
   void allow_naming_own_threads() const;
 
-  // Binds the calling process for good. Makes system calls only.
+  // Binds the calling thread for good. Makes system calls only.
   bool enforce() const;
 
  private:

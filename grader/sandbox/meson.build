@@ -1,6 +1,10 @@
 sandbox_lib = static_library(
   'sandbox',
+  'account.cpp',
+  'allowed_paths.cpp',
+  'bubblewrap.cpp',
   'file_rules.cpp',
+  'reach.cpp',
   'sandbox.cpp',
   'system_calls.cpp',
   dependencies: [support_dep, dependency('libseccomp'), headers['usual']],

@@ -1,67 +1,29 @@
 #include "sandbox/sandbox.h"
 
-#include <fmt/core.h>
-#include <sys/prctl.h>
+#include <fmt/format.h>
 
+#include <atomic>
 #include <cerrno>
 #include <memory>
-#include <mutex>
 
+#include "sandbox/allowed_paths.h"
+#include "sandbox/bubblewrap.h"
 #include "sandbox/file_rules.h"
+#include "sandbox/reach.h"
 #include "sandbox/system_calls.h"
+#include "support/cache.h"
 #include "support/error.h"
 #include "support/installation.h"
+#include "support/text.h"
 
 namespace grader {
 namespace {
 
-WorkOwner work_owner = WorkOwner::kSelf;
+WorkPolicy policy;
+std::atomic<bool> has_given_notice = false;
 
-// Not /usr as a whole: an installed course keeps its solutions under share/.
-const std::vector<fs::path> kSystemFiles = {"/bin",
-                                            "/lib",
-                                            "/lib64",
-                                            "/usr/bin",
-                                            "/usr/include",
-                                            "/usr/lib",
-                                            "/usr/lib64",
-                                            "/usr/libexec",
-                                            "/usr/local/bin",
-                                            "/usr/local/include",
-                                            "/usr/local/lib",
-                                            "/usr/share/zoneinfo",
-                                            "/etc/ld.so.cache",
-                                            "/etc/ld.so.conf",
-                                            "/etc/ld.so.conf.d",
-                                            "/etc/localtime",
-                                            "/dev/random",
-                                            "/dev/urandom",
-                                            "/dev/zero",
-                                            "/proc/cpuinfo",
-                                            "/proc/meminfo",
-                                            "/sys/devices/system/cpu"};
-
-void allow_gpu(FileRules& rules) {
-  for (const char* path : {"/proc", "/sys", "/usr/local/nvidia", "/usr/local/cuda/compat"}) {
-    rules.allow_reading(path);
-  }
-  for (const fs::directory_entry& device : fs::directory_iterator("/dev")) {
-    const std::string name = device.path().filename();
-    if (name.starts_with("nvidia") || name == "dxg") rules.allow_writing(device);
-  }
-}
-
-std::shared_ptr<FileRules> file_rules(const ProcessSpec& spec, const Confinement& confinement) {
-  auto rules = std::make_shared<FileRules>();
-  for (const fs::path& path : kSystemFiles) rules->allow_reading(path);
-  for (const fs::path& path : confinement.readable) rules->allow_reading(path);
-  for (const fs::path& path : confinement.writable) rules->allow_writing(path);
-  const std::string& program = spec.arguments.at(0);
-  rules->allow_reading(program.find('/') == std::string::npos ? find_program(program)
-                                                              : spec.directory / program);
-  rules->allow_writing("/dev/null");
-  if (confinement.uses_gpu) allow_gpu(*rules);
-  return rules;
+void give_notice_once(const std::string& text) {
+  if (!has_given_notice.exchange(true)) fmt::print(stderr, "grader: note: {}.\n", printable(text));
 }
 
 void set_environment(ProcessSpec& spec, const Confinement& confinement) {
@@ -71,7 +33,7 @@ void set_environment(ProcessSpec& spec, const Confinement& confinement) {
     }
     if (!value.empty()) spec.environment.push_back(name + "=" + value);
   };
-  spec.inherit_environment = confinement.keeps_environment && work_owner == WorkOwner::kSelf;
+  spec.inherit_environment = confinement.keeps_environment && policy.owner == WorkOwner::kSelf;
   set_default("PATH", "/usr/local/bin:/usr/bin:/bin");
   if (!confinement.writable.empty()) set_default("TMPDIR", fs::absolute(confinement.writable[0]));
   if (confinement.uses_gpu) {
@@ -81,51 +43,154 @@ void set_environment(ProcessSpec& spec, const Confinement& confinement) {
   }
 }
 
-void give_notice_once() {
-  static std::once_flag given;
-  std::call_once(given, [] {
-    fmt::print(stderr, "grader: note: this system lacks {}, so your code runs unconfined.\n",
-               missing_confinement());
-  });
+std::vector<fs::path> named_paths(const Confinement& confinement) {
+  std::vector<fs::path> paths = confinement.readable;
+  paths.insert(paths.end(), confinement.writable.begin(), confinement.writable.end());
+  return paths;
+}
+
+struct Landlock {
+  std::shared_ptr<FileRules> rules;  // Null where they would not work.
+  std::string obstacle;
+};
+
+// On some file systems that another machine shares, Landlock denies what its rules permit.
+Landlock try_landlock(const Confinement& confinement) {
+  if (!FileRules::available()) return {nullptr, "this system lacks Landlock"};
+  const Confinement all = with_system_paths(confinement);
+  const auto rules = std::make_shared<FileRules>();
+  for (const fs::path& path : all.readable) rules->allow_reading(path);
+  for (const fs::path& path : all.writable) rules->allow_writing(path);
+  const fs::path denied =
+      first_out_of_reach(named_paths(confinement), [&] { return rules->enforce(); });
+  if (denied.empty()) return {rules, ""};
+  return {nullptr, fmt::format("Landlock does not work in {}", denied.string())};
+}
+
+Landlock landlock_for(const Confinement& confinement) {
+  static const std::string everywhere =
+      try_landlock({.readable = {cache_root(), library_root(), "/usr/bin"},
+                    .writable = {ScratchFolder().path()}})
+          .obstacle;
+  return everywhere.empty() ? try_landlock(confinement) : Landlock{nullptr, everywhere};
+}
+
+void add_step_before_exec(ProcessSpec& spec, std::function<bool()> step) {
+  spec.before_exec = [earlier = std::move(spec.before_exec), step = std::move(step)] {
+    return (!earlier || earlier()) && step();
+  };
+}
+
+void change_user(ProcessSpec& spec, const Confinement& confinement, const Account& account) {
+  std::vector<fs::path> needed = confinement.readable;
+  for (const fs::path& folder : confinement.writable) needed.push_back(folder.parent_path());
+  const fs::path denied = first_out_of_reach(needed, [&] { return account.become(); });
+  if (!denied.empty()) {
+    give_notice_once(
+        fmt::format("user {} cannot read {}, so the code runs as the grader's own user",
+                    account.user, denied.string()));
+    return;
+  }
+  for (const fs::path& folder : confinement.writable) account.give(folder);
+  add_step_before_exec(spec, [account] { return account.become(); });
+}
+
+bool uses_bubblewrap() { return policy.owner != WorkOwner::kSelf && bubblewrap_works(); }
+
+Error refusal(const std::string& obstacle) {
+  return Error{fmt::format(
+      "{}, so other people's code cannot be confined. Either {}, or pass {} if this machine is "
+      "disposable and holds nothing else of value.",
+      obstacle, confinement_remedy(), kContainerFlag)};
 }
 
 }  // namespace
 
+// Its namespaces may be forbidden, as in most containers.
+bool bubblewrap_works() {
+  static const bool works = [] {
+    if (find_bubblewrap().empty() || !SystemCallFilter::available()) return false;
+    ProcessSpec spec{.arguments = {"/bin/true"}};
+    if (policy.account) change_user(spec, {.readable = {find_bubblewrap()}}, *policy.account);
+    try {
+      wrap_in_bubblewrap(spec, with_system_paths({}));
+      return run_process(spec).ok();
+    } catch (const Error&) {
+      return false;
+    }
+  }();
+  return works;
+}
+
 std::string missing_confinement() {
-  if (FileRules::available()) return SystemCallFilter::available() ? "" : "seccomp";
-  return SystemCallFilter::available() ? "Landlock" : "Landlock and seccomp";
+  if (SystemCallFilter::available()) {
+    static const std::string obstacle = landlock_for({}).obstacle;
+    return obstacle;
+  }
+  return FileRules::available() ? "this system lacks seccomp"
+                                : "this system lacks Landlock and seccomp";
 }
 
 std::string confinement_remedy() {
+  if (!SystemCallFilter::available())
+    return "use Linux 5.13 or later, built with Landlock and seccomp";
   const long reason = -FileRules::kernel_version();
-  if (reason == EOPNOTSUPP) return "add landlock to the kernel's lsm= boot parameter";
-  if (reason == EPERM) return "let the container make Landlock's system calls";
-  return "use Linux 5.13 or later, built with " + missing_confinement();
+  const char* const for_landlock =
+      FileRules::available() ? "keep the grader, its cache and TMPDIR on the system's own disk"
+      : reason == EOPNOTSUPP ? "add landlock to the kernel's lsm= boot parameter"
+      : reason == EPERM      ? "let the container make Landlock's system calls"
+                             : "use Linux 5.13 or later, built with Landlock";
+  return fmt::format(
+      "{}, or {}",
+      find_bubblewrap().empty() ? "install bubblewrap" : "allow user namespaces for bubblewrap",
+      for_landlock);
 }
 
-void set_work_owner(WorkOwner owner) {
-  if (owner == WorkOwner::kOthers && !missing_confinement().empty()) {
-    throw Error(fmt::format(
-        "this system lacks {}, so other people's code cannot be confined. Either {}, or pass {} if "
-        "this machine is disposable and holds nothing else of value.",
-        missing_confinement(), confinement_remedy(), kContainerFlag));
+void set_work_policy(const WorkPolicy& chosen) {
+  policy = chosen;
+  if (policy.owner == WorkOwner::kOthers && !missing_confinement().empty() && !bubblewrap_works())
+    throw refusal(missing_confinement());
+}
+
+const WorkPolicy& work_policy() { return policy; }
+
+void adopt_work_policy(const WorkPolicy& chosen) {
+  policy = chosen;
+  has_given_notice = true;
+}
+
+bool can_confine(const Confinement& confinement) {
+  return SystemCallFilter::available() && (landlock_for(confinement).rules || uses_bubblewrap());
+}
+
+void confine(ProcessSpec& spec, const Confinement& asked) {
+  set_environment(spec, asked);
+  Confinement confinement = asked;
+  std::string& program = spec.arguments.at(0);
+  if (const fs::path found = find_program(program); program.find('/') == kNowhere && !found.empty())
+    program = found;
+  confinement.readable.push_back(spec.directory / program);
+  if (policy.account) change_user(spec, confinement, *policy.account);
+
+  const Landlock landlock = landlock_for(confinement);
+  if (!landlock.rules && uses_bubblewrap())
+    return wrap_in_bubblewrap(spec, with_system_paths(confinement));
+  const std::string obstacle = landlock.rules ? missing_confinement() : landlock.obstacle;
+  if (!obstacle.empty() && policy.owner == WorkOwner::kOthers) throw refusal(obstacle);
+  if (!obstacle.empty() && policy.owner == WorkOwner::kSelf)
+    give_notice_once(obstacle + ", so your code runs unconfined");
+
+  if (landlock.rules) {
+    add_step_before_exec(spec, [rules = landlock.rules, uses_gpu = confinement.uses_gpu] {
+      // The driver does not start unless it can name its threads.
+      if (uses_gpu) rules->allow_naming_own_threads();
+      return rules->enforce();
+    });
   }
-  work_owner = owner;
-}
-
-void confine(ProcessSpec& spec, const Confinement& confinement) {
-  if (work_owner == WorkOwner::kSelf && !missing_confinement().empty()) give_notice_once();
-  set_environment(spec, confinement);
-  const auto rules = FileRules::available() ? file_rules(spec, confinement) : nullptr;
-  const auto filter =
-      SystemCallFilter::available() ? std::make_shared<SystemCallFilter>(confinement) : nullptr;
-  spec.before_exec = [rules, filter, uses_gpu = confinement.uses_gpu,
-                      earlier = std::move(spec.before_exec)] {
-    // The driver does not start unless it can name its threads.
-    if (rules && uses_gpu) rules->allow_naming_own_threads();
-    return (!earlier || earlier()) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           (!rules || rules->enforce()) && (!filter || filter->enforce());
-  };
+  if (SystemCallFilter::available())
+    add_step_before_exec(spec, [filter = std::make_shared<SystemCallFilter>(confinement)] {
+      return filter->enforce();
+    });
 }
 
 }  // namespace grader

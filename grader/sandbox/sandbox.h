@@ -4,9 +4,11 @@
 // is told. It cannot open a connection, signal or trace another process, or outlive its run.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "sandbox/account.h"
 #include "support/process.h"
 
 namespace grader {
@@ -20,23 +22,33 @@ struct Confinement {
 };
 
 // Makes `spec` start confined; its program is made readable, and its limits stay the caller's.
-// Where the kernel cannot confine, what happens depends on whose work this is.
+// Where that cannot be done, what happens depends on whose work this is.
 void confine(ProcessSpec& spec, const Confinement& confinement);
+bool can_confine(const Confinement& confinement);
 
 enum class WorkOwner {
-  kSelf,               // The default: runs anyway, with one notice.
-  kOthers,             // Refused.
+  kSelf,               // The default: without Landlock it runs anyway, with one notice.
+  kOthers,             // Without Landlock, bubblewrap confines it, or else it is refused.
   kOthersInContainer,  // The machine is disposable: runs with whatever confinement there is.
 };
 
 constexpr const char* kContainerFlag = "--throwaway-container";
 
-// Call before any thread starts. Throws Error for kOthers where the kernel cannot confine.
-void set_work_owner(WorkOwner owner);
+struct WorkPolicy {
+  WorkOwner owner = WorkOwner::kSelf;
+  std::optional<Account> account;  // Confined programs run as this user, if it can reach them.
+};
 
-// What this kernel lacks, such as "Landlock"; empty when it can confine.
+// Call before any thread starts. Throws Error for kOthers where nothing can confine.
+void set_work_policy(const WorkPolicy& policy);
+const WorkPolicy& work_policy();
+// For a worker, whose grader has already refused or given its notice.
+void adopt_work_policy(const WorkPolicy& policy);
+
+bool bubblewrap_works();
+// Why Landlock and seccomp cannot confine here, such as "this system lacks Landlock"; or empty.
 std::string missing_confinement();
-// What would supply it: "use Linux 5.13 or later".
+// What would mend that: "use Linux 5.13 or later".
 std::string confinement_remedy();
 
 }  // namespace grader

@@ -4,13 +4,13 @@
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
 #include "sandbox/file_rules.h"
 #include "sandbox/system_calls.h"
 #include "support/descriptor.h"
+#include "support/linux.h"
 
 namespace grader {
 namespace {
@@ -33,8 +33,7 @@ int error_of(const std::function<long()>& call, const FileRules& rules,
              const Confinement& confinement = {}) {
   const SystemCallFilter filter(confinement);
   const auto confined_call = [&] {
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || !rules.enforce() || !filter.enforce())
-      return false;
+    if (!rules.enforce() || !filter.enforce()) return false;
     _exit(call() < 0 ? errno : 0);
   };
   return run_process({.arguments = {"true"}, .before_exec = confined_call}).exit_code;
@@ -73,11 +72,11 @@ TEST_SUITE("sandbox" * doctest::skip(!missing_confinement().empty())) {
   }
 
   TEST_CASE("a recent system call seems to be missing, so that an older one is tried") {
-    CHECK(error_of([] { return syscall(SYS_clone3, nullptr, 0); }, FileRules()) == ENOSYS);
-    CHECK(error_of([] { return syscall(SYS_openat2, -1, nullptr, nullptr, 0); }, FileRules()) ==
+    constexpr int kOpenat2 = 437, kFaccessat2 = 439;
+    CHECK(error_of([] { return syscall(kClone3Call, nullptr, 0); }, FileRules()) == ENOSYS);
+    CHECK(error_of([] { return syscall(kOpenat2, -1, nullptr, nullptr, 0); }, FileRules()) ==
           ENOSYS);
-    CHECK(error_of([] { return syscall(SYS_faccessat2, AT_FDCWD, "/", F_OK, 0); }, FileRules()) ==
-          0);
+    CHECK(error_of([] { return syscall(kFaccessat2, AT_FDCWD, "/", F_OK, 0); }, FileRules()) == 0);
   }
 
   TEST_CASE("a program that uses the GPU cannot type into a terminal") {

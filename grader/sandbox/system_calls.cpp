@@ -1,7 +1,7 @@
 #include "sandbox/system_calls.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <seccomp.h>
@@ -16,6 +16,7 @@
 
 #include "support/descriptor.h"
 #include "support/error.h"
+#include "support/linux.h"
 #include "support/text.h"
 
 namespace grader {
@@ -128,7 +129,7 @@ void deny_recent_calls_as_missing(std::vector<sock_filter>& program) {
     instruction = BPF_STMT(BPF_JMP | BPF_JA, to_end);
   }
   program.insert(program.end(), {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                                 BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, SYS_clone3, 0, 1),
+                                 BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, kClone3Call, 0, 1),
                                  BPF_STMT(BPF_RET | BPF_K, SCMP_ACT_ERRNO(ENOSYS)), denial});
 }
 
@@ -164,6 +165,13 @@ SystemCallFilter::SystemCallFilter(const Confinement& confinement) {
   deny_recent_calls_as_missing(program_);
 }
 
+std::vector<sock_filter> SystemCallFilter::program_for(uint32_t id) const {
+  std::vector<sock_filter> code = program_;
+  for (sock_filter& instruction : code)
+    instruction.k = instruction.k == kOwnId ? id : instruction.k;
+  return code;
+}
+
 bool SystemCallFilter::enforce() const {
   std::array<sock_filter, BPF_MAXINSNS> code;
   for (size_t i = 0; i < program_.size(); ++i) {
@@ -171,7 +179,8 @@ bool SystemCallFilter::enforce() const {
     if (code[i].k == kOwnId) code[i].k = static_cast<uint32_t>(syscall(SYS_getpid));
   }
   const sock_fprog filter = {static_cast<uint16_t>(program_.size()), code.data()};
-  return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
 }
 
 }  // namespace grader

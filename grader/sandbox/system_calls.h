@@ -18,6 +18,8 @@ class SystemCallFilter {
 
   // Binds the calling process for good. Makes system calls only.
   bool enforce() const;
+  // For another program to bind the process that has this id.
+  std::vector<sock_filter> program_for(uint32_t id) const;
 
  private:
   std::vector<sock_filter> program_;

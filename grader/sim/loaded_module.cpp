@@ -1,6 +1,6 @@
 #include "sim/loaded_module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

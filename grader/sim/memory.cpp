@@ -1,6 +1,6 @@
 #include "sim/memory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 

@@ -1,6 +1,6 @@
 #include "sim/zeroed_array.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <cstring>

@@ -1,7 +1,7 @@
 #include "support/files.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -11,6 +11,7 @@
 
 #include "support/encoding.h"
 #include "support/error.h"
+#include "support/linux.h"
 #include "support/text.h"
 
 namespace grader {
@@ -49,7 +50,7 @@ void replace_file(const fs::path& path, mode_t extra_mode, const Producer& produ
 
   // Machines that share a folder may share process ids too.
   const fs::path draft = target.parent_path() /
-                         fmt::format(".draft-{}-{}", gettid(),
+                         fmt::format(".draft-{}-{}", thread_id(),
                                      std::chrono::steady_clock::now().time_since_epoch().count());
   try {
     Descriptor file(

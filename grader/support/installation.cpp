@@ -1,6 +1,6 @@
 #include "support/installation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -53,6 +53,14 @@ const fs::path& data_root() { return roots().data; }
 
 const fs::path& library_root() { return roots().libraries; }
 
+fs::path vendor_root() { return library_root() / "third_party/vendor"; }
+
+fs::path carried_programs() { return library_root() / "bin"; }
+
+bool is_release() { return fs::exists(carried_programs()); }
+
+bool is_checkout() { return fs::exists(data_root() / "grader/meson.build"); }
+
 fs::path find_course(const fs::path& requested) {
   if (!requested.empty()) {
     if (has_folder(requested, "exercises")) return fs::canonical(requested);
@@ -61,7 +69,8 @@ fs::path find_course(const fs::path& requested) {
   for (fs::path at = fs::current_path(); at.has_relative_path(); at = at.parent_path()) {
     if (has_folder(at, "exercises") && has_folder(at, "lectures")) return at;
   }
-  return data_root();
+  const std::string fallback = environment("GRADER_COURSE");
+  return fallback.empty() ? data_root() : find_course(fallback);
 }
 
 fs::path find_program(std::string_view name) {

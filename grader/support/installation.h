@@ -20,8 +20,17 @@ const fs::path& data_root();
 // BUILD/grader, or PREFIX/lib/cuda-course: for built files, as in library_root() / "runtime/x.a".
 const fs::path& library_root();
 
+// Copies of doctest's header (in include/), KaTeX and CodeMirror.
+fs::path vendor_root();
+
+// Where a release keeps the programs that it brings along, such as micromamba.
+fs::path carried_programs();
+bool is_release();
+// Whether the grader was built from the source in data_root().
+bool is_checkout();
+
 // The course to use: `requested` unless it is empty, else the nearest folder from the current one
-// upwards that holds a course, else the one that came with the grader.
+// upwards that holds a course, else GRADER_COURSE, else the one that came with the grader.
 fs::path find_course(const fs::path& requested = {});
 
 // The program of that name on PATH; empty when there is none.

@@ -1,10 +1,9 @@
 #include "support/process.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <chrono>
@@ -15,6 +14,7 @@
 
 #include "support/descriptor.h"
 #include "support/error.h"
+#include "support/linux.h"
 #include "support/spawn.h"
 #include "support/text.h"
 
@@ -111,7 +111,8 @@ struct Process::State {
   ProcessLimits limits;
   fs::path directory;
   const std::atomic<bool>* cancelled = nullptr;
-  int starter = gettid();
+  std::function<void(ProcessResult&)> after_exit;
+  int starter = thread_id();
   Clock::time_point started = Clock::now();
   Clock::duration idle{};
   Descriptor out;
@@ -133,7 +134,7 @@ struct Process::State {
     Usage usage;
     add_usage_of_tree(id, usage);
     if (!usage.busy &&
-        (starter == gettid() || !is_busy(fmt::format("/proc/self/task/{}", starter))))
+        (starter == thread_id() || !is_busy(fmt::format("/proc/self/task/{}", starter))))
       idle += kWatchInterval;
     if (cancelled != nullptr && *cancelled) return Limit::kCancelled;
     if (over(usage.threads, limits.threads)) return Limit::kThreads;
@@ -159,6 +160,7 @@ Process::Process(const ProcessSpec& spec) : state_(std::make_unique<State>()) {
   state_->limits = spec.limits;
   state_->directory = spec.directory;
   state_->cancelled = spec.cancelled;
+  state_->after_exit = spec.after_exit;
   state_->leads_group = !spec.inherit_streams;
   if (spec.inherit_streams) {
     std::fflush(nullptr);
@@ -187,7 +189,7 @@ void Process::kill() {
 ProcessResult Process::wait() {
   State& child = *state_;
   ProcessResult result;
-  const Descriptor ending(static_cast<int>(syscall(SYS_pidfd_open, child.id, 0)));
+  const Descriptor ending(static_cast<int>(syscall(kPidfdOpenCall, child.id, 0)));
   Clock::time_point next_look = Clock::now() + kWatchInterval;
   for (bool ended = false; !ended && result.exceeded == Limit::kNone;) {
     std::array<pollfd, 3> events = {
@@ -206,6 +208,7 @@ ProcessResult Process::wait() {
   const int status = child.reap();
   result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   result.exit_code = result.signal != 0 ? 128 + result.signal : WEXITSTATUS(status);
+  if (child.after_exit) child.after_exit(result);
   if (result.signal == SIGXFSZ) result.exceeded = Limit::kFileSize;
   // The kernel's own limit came first. A compiler's driver passes on the signal of the tool it ran.
   if (result.exit_code == 128 + SIGXCPU && child.limits.cpu_seconds > 0)

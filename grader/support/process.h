@@ -26,6 +26,8 @@ struct ProcessLimits {
   uint64_t folder_bytes = 0;                   // Of all that lies in its `directory`.
 };
 
+struct ProcessResult;
+
 struct ProcessSpec {
   std::vector<std::string> arguments;    // The first is the program, looked up on PATH if bare.
   fs::path directory;                    // Ours when empty.
@@ -38,6 +40,8 @@ struct ProcessSpec {
   const std::atomic<bool>* cancelled = nullptr;  // Once set, from any thread, it is killed.
   // Runs in the child just before exec, and may make system calls only. False: errno says why.
   std::function<bool()> before_exec;
+  // For a program that only starts another: turns its ending into the other's. It may throw.
+  std::function<void(ProcessResult&)> after_exit;
 };
 
 struct ProcessResult {

@@ -1,6 +1,6 @@
 #include "support/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <cmath>

@@ -1,11 +1,10 @@
 #include "support/spawn.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +14,7 @@
 
 #include "support/error.h"
 #include "support/installation.h"
+#include "support/linux.h"
 
 namespace grader {
 namespace {
@@ -69,7 +69,8 @@ void set_backstops(const ProcessLimits& limits) {
 }
 
 void close_others_on_exec(const std::vector<int>& shared) {
-  if (syscall(SYS_close_range, 3, ~0U, CLOSE_RANGE_CLOEXEC) != 0) {
+  constexpr unsigned kOnExec = 1 << 2;
+  if (syscall(kCloseRangeCall, 3, ~0U, kOnExec) != 0) {
     for (int fd = 3; fd < 4096; ++fd) fcntl(fd, F_SETFD, FD_CLOEXEC);
   }
   for (const int fd : shared) fcntl(fd, F_SETFD, 0);

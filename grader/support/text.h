@@ -48,4 +48,6 @@ std::string nearest_name(std::string_view typed, const std::vector<std::string>&
 // " Did you mean 'transpose'?", or nothing.
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& candidates);
 
+std::string base64(std::string_view bytes);
+
 }  // namespace grader

@@ -1,6 +1,6 @@
 #include "testkit/array.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/rounding.h"
 

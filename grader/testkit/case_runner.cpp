@@ -1,7 +1,7 @@
 #include "testkit/case_runner.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "testkit/current_case.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/serialization.h"
 #include "support/bytes.h"

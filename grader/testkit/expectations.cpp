@@ -1,5 +1,5 @@
 // The functions of testkit.h that compare results, and say what is wrong with the first bad one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <map>

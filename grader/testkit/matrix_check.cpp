@@ -1,5 +1,5 @@
 // Checks a matrix product, also at sizes where computing all of it on the CPU would take minutes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "testkit/current_case.h"
 

@@ -1,6 +1,6 @@
 #include "toolchain/compiler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 
@@ -11,49 +11,48 @@
 #include "support/installation.h"
 #include "support/text.h"
 #include "toolchain/diagnostics.h"
-#include "toolchain/toolkit.h"
 
 namespace grader {
 namespace {
 
 // Folder by folder, as the root may be a prefix such as /usr that holds the course too.
-std::vector<fs::path> toolkit_files() {
-  const Toolkit& toolkit = cuda_toolkit();
-  std::vector<fs::path> files = {toolkit.include, toolkit.libraries, toolkit.nvrtc,
-                                 "/etc/nvcc.profile"};
-  for (const char* name : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets",
-                           "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"}) {
+Confinement compiler_confinement(const Toolkit& toolkit, const fs::path& folder) {
+  std::vector<fs::path> files = toolkit.host_compiler_folders();
+  files.insert(files.end(),
+               {toolkit.include, toolkit.libraries, toolkit.nvrtc, "/etc/nvcc.profile"});
+  for (const char* name : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets"})
     files.push_back(toolkit.root / name);
-  }
-  return files;
+  return {.readable = files, .writable = {folder}, .is_compiler = true};
 }
 
-ProcessSpec confined_compiler(const CompilerJob& job, const fs::path& folder) {
+ProcessSpec confined_compiler(const Toolkit& toolkit, const CompilerJob& job,
+                              const fs::path& folder) {
   ProcessSpec spec = {.arguments = job.command, .directory = folder, .limits = job.limits};
-  Confinement confinement = {
-      .readable = toolkit_files(), .writable = {folder}, .is_compiler = true};
+  spec.environment = {"LC_ALL=C"};
+  if (job.command[0] == toolkit.nvcc) {
+    if (toolkit.host_compiler.empty()) throw Error(toolkit.fault());
+    spec.arguments.insert(spec.arguments.begin() + 1, {"-ccbin", toolkit.host_compiler});
+    const fs::path programs = toolkit.host_compiler.parent_path();
+    spec.environment.push_back(fmt::format("PATH={}:/usr/bin:/bin", programs.string()));
+    // A compiler from a cluster's modules has a C++ library of its own.
+    if (!toolkit.host_compiler_folders().empty())
+      spec.environment.push_back("LD_RUN_PATH=" + (programs.parent_path() / "lib64").string());
+  }
+  Confinement confinement = compiler_confinement(toolkit, folder);
   confinement.readable.insert(confinement.readable.end(), job.outside.begin(), job.outside.end());
-
-  // nvcc needs a host compiler, which on a cluster or under conda lies outside /usr.
-  std::string path = "PATH=/usr/bin:/bin";
-  std::error_code absent;
-  const fs::path gcc = fs::canonical(find_program("gcc"), absent);
-  if (!absent && gcc.filename() != "ccache" && !gcc.string().starts_with("/usr/bin/")) {
-    path = fmt::format("PATH={}:/usr/bin:/bin", gcc.parent_path().string());
-    for (const char* name :
-         {"bin", "include", "lib", "lib64", "libexec", "x86_64-conda-linux-gnu"}) {
-      confinement.readable.push_back(gcc.parent_path().parent_path() / name);
-    }
-  }
-  spec.environment = {path, "LC_ALL=C"};
-  if (const std::string host = environment("NVCC_CCBIN"); !host.empty()) {
-    spec.environment.push_back("NVCC_CCBIN=" + host);
-  }
   confine(spec, confinement);
   return spec;
 }
 
-void throw_if_machine_failed(const ProcessResult& result, const ProcessSpec& spec) {
+// What was built unconfined may hold any file of this machine, and is of no use for a class.
+bool are_compilers_confined() {
+  static const bool confined =
+      can_confine(compiler_confinement(cuda_toolkit(), ScratchFolder().path()));
+  return confined;
+}
+
+void throw_if_machine_failed(const Toolkit& toolkit, const ProcessResult& result,
+                             const ProcessSpec& spec) {
   using Limit = ProcessResult::Limit;
   // nvcc passes on the status of the tool that it ran.
   const int signal = result.exceeded == Limit::kNone ? result.exit_code - 128 : 0;
@@ -65,7 +64,7 @@ void throw_if_machine_failed(const ProcessResult& result, const ProcessSpec& spe
   if (signal == SIGSEGV || signal == SIGBUS) {
     throw Error(
         fmt::format("the compiler of CUDA {} crashed, which is its own fault; try a newer toolkit",
-                    cuda_toolkit().version));
+                    toolkit.version));
   }
   constexpr uintmax_t kRoomToCompile = 32 << 20;
   if (!result.ok() && fs::space(spec.directory).available < kRoomToCompile) {
@@ -85,13 +84,13 @@ std::string without_folder(std::string ptx, const fs::path& folder) {
   return ptx;
 }
 
-CompilerOutput run_once(const CompilerJob& job) {
+CompilerOutput run_once(const Toolkit& toolkit, const CompilerJob& job) {
   const ScratchFolder folder;
   for (const auto& [name, text] : job.files) write_file(folder / name, text);
   fs::create_directory(folder / kOutputFolder);
-  const ProcessSpec spec = confined_compiler(job, folder.path());
+  const ProcessSpec spec = confined_compiler(toolkit, job, folder.path());
   const ProcessResult result = run_process(spec);
-  throw_if_machine_failed(result, spec);
+  throw_if_machine_failed(toolkit, result, spec);
   if (result.exceeded != ProcessResult::Limit::kNone) {
     return {BuildStatus::kOverLimit,
             fmt::format("The compiler {}.\n", describe_ending(result, job.limits))};
@@ -113,13 +112,23 @@ bool is_settled(const CompilerOutput& output) {
          (output.status == BuildStatus::kCompileError && blames_the_source(output.log));
 }
 
+void require_working_nvcc() {
+  // An exception leaves this unset, to be tried again.
+  [[maybe_unused]] static const bool works = [] {
+    const CompilerOutput output = compile_trial_program(cuda_toolkit());
+    if (output.ok()) return true;
+    throw Error(fmt::format("{} cannot compile an empty kernel:\n{}", cuda_toolkit().nvcc.string(),
+                            trim(output.log)));
+  }();
+}
+
 // A failure that names no fault of the files is theirs only if it recurs on a machine that works.
 CompilerOutput run_until_sure(const CompilerJob& job) {
-  CompilerOutput output = run_once(job);
+  CompilerOutput output = run_once(cuda_toolkit(), job);
   if (is_settled(output) || output.status == BuildStatus::kOverLimit || job.has_fallback)
     return output;
   require_working_nvcc();
-  return run_once(job);
+  return run_once(cuda_toolkit(), job);
 }
 
 constexpr std::string_view kEntryLayout = "2";
@@ -143,9 +152,10 @@ CompilerOutput unpacked(std::string_view entry) {
 
 CompilerOutput run_compiler(const CompilerJob& job) {
   if (!job.outside.empty()) return run_until_sure(job);
-  const CacheEntry entry(content_hash({grader_version(), kEntryLayout, cuda_toolkit().identity,
-                                       missing_confinement(), serialize(job.command, job.files)}),
-                         job.binary_name.empty() ? "output" : job.binary_name);
+  const CacheEntry entry(
+      content_hash({grader_version(), kEntryLayout, cuda_toolkit().identity,
+                    serialize(are_compilers_confined(), job.command, job.files)}),
+      job.binary_name.empty() ? "output" : job.binary_name);
   const std::optional<std::string> kept = entry.read();
   CompilerOutput output = kept ? unpacked(*kept) : run_until_sure(job);
   output.binary_path = entry.path();
@@ -158,17 +168,16 @@ CompilerOutput run_compiler(const CompilerJob& job) {
   return output;
 }
 
-void require_working_nvcc() {
-  // An exception leaves this unset, to be tried again.
-  [[maybe_unused]] static const bool works = [] {
-    const CompilerOutput output =
-        run_once({{cuda_toolkit().nvcc, "empty.cu", "-arch", kArchitecture, "--no-device-link",
-                   "-cudart=none", "-Xlinker=--unresolved-symbols=ignore-all"},
-                  {{"empty.cu", "__global__ void empty() {}\nint main() {}\n"}}});
-    if (output.ok()) return true;
-    throw Error(fmt::format("{} cannot compile an empty kernel:\n{}", cuda_toolkit().nvcc.string(),
-                            trim(output.log)));
-  }();
+CompilerOutput compile_trial_program(const Toolkit& toolkit) {
+  CompilerJob job{{toolkit.nvcc, "empty.cu", fmt::format("-arch=sm_{}", kSimulatedArchitecture),
+                   "--no-device-link", "-cudart=none", "-Xlinker=--unresolved-symbols=ignore-all"},
+                  {{"empty.cu", "#include <string>\n__global__ void empty() {}\nint main() {}\n"}}};
+  // Our CUDA runtime is C++20, and is built from CUDA 12 on.
+  if (toolkit.version_number >= 12000) {
+    job.command.emplace_back("-std=c++20");
+    job.files["empty.cu"] += "#include <concepts>\n";
+  }
+  return run_once(toolkit, job);
 }
 
 }  // namespace grader

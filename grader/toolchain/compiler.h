@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "support/process.h"
+#include "toolchain/toolkit.h"
 
 namespace grader {
 
@@ -50,7 +51,7 @@ struct CompilerOutput {
 // when the disk is full, or when the compiler crashed, was killed or cannot build anything.
 CompilerOutput run_compiler(const CompilerJob& job);
 
-// Throws Error unless nvcc can build a trivial program.
-void require_working_nvcc();
+// A trivial program, built afresh with that toolkit and its host compiler.
+CompilerOutput compile_trial_program(const Toolkit& toolkit);
 
 }  // namespace grader

@@ -1,6 +1,6 @@
 #include "toolchain/diagnostics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

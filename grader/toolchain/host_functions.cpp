@@ -1,6 +1,6 @@
 #include "toolchain/host_functions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
@@ -22,7 +22,7 @@ std::string declared_name(const std::string& declaration) {
   return head.substr(head.find_last_of(" *&") + 1);
 }
 
-ObjectFile compile_driver(const Strings& signatures, Runtime runtime) {
+ObjectFile compile_driver(const Strings& signatures, Machine machine) {
   SourceTree tree{.include_folders = {"."}};
   for (const char* name : {"runtime/driver/call_frame.h", "runtime/driver/main.cpp"}) {
     tree.files[name] = read_file(data_root() / "grader" / name);
@@ -36,7 +36,7 @@ ObjectFile compile_driver(const Strings& signatures, Runtime runtime) {
   }
   text +=
       "void grader::runtime::call_student(uint64_t function, void** arguments) {\n" + calls + "}\n";
-  ObjectFile driver = compile_object(tree, "driver.cpp", {}, runtime);
+  ObjectFile driver = compile_object(tree, "driver.cpp", {}, machine);
   if (driver.status == BuildStatus::kCompiled) return driver;
   throw Error("cannot compile the calls to the exercise's host functions:\n" + driver.diagnostics);
 }
@@ -86,7 +86,7 @@ std::string explain_undefined(const std::string& symbol, const Strings& signatur
 }  // namespace
 
 HostBuild compile_host_exercise(const KernelSource& source, const Strings& signatures,
-                                Runtime runtime) {
+                                Machine machine) {
   if (source.text.size() > kMaxSourceBytes) {
     return {{BuildStatus::kOverLimit, too_large_message(source.file_name)}};
   }
@@ -102,11 +102,11 @@ HostBuild compile_host_exercise(const KernelSource& source, const Strings& signa
     if (task == 0) {
       Strings with_lines = options;
       with_lines.emplace_back("-lineinfo");
-      objects[0] = compile_object(tree, name, with_lines, runtime);
+      objects[0] = compile_object(tree, name, with_lines, machine);
       return;
     }
-    objects[1] = compile_driver(signatures, runtime);
-    if (runtime == Runtime::kReal) return;
+    objects[1] = compile_driver(signatures, machine);
+    if (machine.runtime == Runtime::kReal) return;
     as_written = compile_as_written(tree, name, options);
     build_runtime_library();
   });
@@ -121,7 +121,7 @@ HostBuild compile_host_exercise(const KernelSource& source, const Strings& signa
   const auto explain = [&](const std::string& symbol) {
     return explain_undefined(symbol, signatures);
   };
-  build.program = link_program(std::move(objects), {runtime, {}, substitute, explain});
+  build.program = link_program(std::move(objects), {machine.runtime, {}, substitute, explain});
   build.program.sources = tree.files;
   for (const std::string& signature : signatures)
     build.functions.push_back(declared_name(signature));

@@ -19,7 +19,6 @@ struct HostBuild {
 // "void scale(float* values, int n)". Safe to call from many threads; throws Error for a fault that
 // is not the file's.
 HostBuild compile_host_exercise(const KernelSource& source,
-                                const std::vector<std::string>& signatures,
-                                Runtime runtime = Runtime::kSimulated);
+                                const std::vector<std::string>& signatures, Machine machine = {});
 
 }  // namespace grader

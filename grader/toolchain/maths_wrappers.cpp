@@ -1,6 +1,6 @@
 #include "toolchain/maths_wrappers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -24,6 +24,7 @@ toolchain_lib = static_library(
   'diagnostics.cpp',
   'host_functions.cpp',
   'linker.cpp',
+  'machine.cpp',
   'maths_wrappers.cpp',
   'object_file.cpp',
   'program.cpp',
@@ -36,6 +37,8 @@ toolchain_lib = static_library(
   'stand_ins.cpp',
   'test_library.cpp',
   'toolkit.cpp',
+  'toolkit_install.cpp',
+  'toolkit_search.cpp',
   needs_nvrtc_driver,
   dependencies: [sandbox_dep, headers['usual']],
 )

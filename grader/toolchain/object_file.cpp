@@ -1,6 +1,6 @@
 #include "toolchain/object_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/installation.h"
 #include "support/ranges.h"
@@ -56,25 +56,17 @@ ObjectFile compile_unit(const SourceTree& tree, const std::string& unit, const S
 
 }  // namespace
 
-std::string card_architecture() {
-  static const std::string found = [] {
-    const fs::path query = cuda_toolkit().nvcc.parent_path() / "__nvcc_device_query";
-    const std::string answer = fs::exists(query) ? run_process({.arguments = {query}}).out : "";
-    const std::string first = answer.substr(0, answer.find_first_not_of("0123456789"));
-    return first.empty() ? kArchitecture : "sm_" + first;
-  }();
-  return found;
-}
-
 ObjectFile compile_object(const SourceTree& tree, const std::string& unit, Strings options,
-                          Runtime runtime) {
+                          Machine machine) {
   options.insert(options.end(),
                  {"-c", "-o", kOutputBinary, "--keep", "--keep-dir", kOutputFolder, "-Xptxas=-v",
                   // addr2line 2.40 misreads DWARF 5, and loses the file of an inline function.
                   "-Xcompiler=-gdwarf-4",
-                  "-arch=" + (runtime == Runtime::kReal ? card_architecture() : kArchitecture)});
+                  // So that arm64 computes what x86-64 does.
+                  "-Xcompiler=-fsigned-char,-ffp-contract=off",
+                  fmt::format("-arch=sm_{}", machine.architecture)});
   SourceTree wrapped = tree;
-  if (runtime == Runtime::kSimulated && unit.ends_with(".cu") && !includes(options, "-G") &&
+  if (machine.runtime == Runtime::kSimulated && unit.ends_with(".cu") && !includes(options, "-G") &&
       wrap_maths_calls(wrapped.files)) {
     Strings with_header = options;
     with_header.push_back(fmt::format("--pre-include={}", kMathsHeader));
@@ -86,7 +78,8 @@ ObjectFile compile_object(const SourceTree& tree, const std::string& unit, Strin
 
 ObjectFile compile_as_written(const SourceTree& tree, const std::string& unit, Strings options) {
   options.insert(options.end(), {"-ptx", "-o", fmt::format("{}.ptx", kOutputBinary), "-G",
-                                 kHideBuild, "-arch", kVirtualArchitecture});
+                                 "-Xcompiler=-fsigned-char", kHideBuild,
+                                 fmt::format("-arch=compute_{}", kSimulatedArchitecture)});
   return compile_unit(tree, unit, options);
 }
 

@@ -16,12 +16,9 @@ struct ObjectFile {
   DeviceCode module;  // Empty unless the file is CUDA.
 };
 
-// Of this machine's first GPU, such as "sm_86".
-std::string card_architecture();
-
 // Adds by itself the options that the compiler's messages ask for, such as --extended-lambda.
 ObjectFile compile_object(const SourceTree& tree, const std::string& unit,
-                          std::vector<std::string> options, Runtime runtime);
+                          std::vector<std::string> options, Machine machine);
 
 // The device code alone, built with -G; the object has no code.
 ObjectFile compile_as_written(const SourceTree& tree, const std::string& unit,

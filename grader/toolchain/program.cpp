@@ -1,6 +1,6 @@
 #include "toolchain/program.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -44,7 +44,8 @@ std::string explain_missing(const std::string& name) {
                      printable(name));
 }
 
-Program build(const ProgramSources& sources, Runtime runtime, bool linked_device_code) {
+Program build(const ProgramSources& sources, Machine machine, bool linked_device_code) {
+  const Runtime runtime = machine.runtime;
   SourceTree tree = gather_sources(sources.files, sources.include_folders);
   Strings options = sources.options;
   options.emplace_back(sources.build == Build::kAsWritten ? "-G" : "-lineinfo");
@@ -57,12 +58,13 @@ Program build(const ProgramSources& sources, Runtime runtime, bool linked_device
     options.emplace_back("-rdc=true");
     if (runtime == Runtime::kSimulated) join_cuda_files(tree);
   }
-  if (runtime == Runtime::kReal) link.nvcc_options.push_back("-arch=" + card_architecture());
+  if (runtime == Runtime::kReal)
+    link.nvcc_options.push_back(fmt::format("-arch=sm_{}", machine.architecture));
 
   std::vector<ObjectFile> objects(tree.units.size());
   parallel_for(objects.size() + 1, 0, [&](size_t i) {
     if (i < objects.size()) {
-      objects[i] = compile_object(tree, tree.units[i], options, runtime);
+      objects[i] = compile_object(tree, tree.units[i], options, machine);
     } else if (runtime == Runtime::kSimulated) {
       build_runtime_library();
     }
@@ -75,10 +77,10 @@ Program build(const ProgramSources& sources, Runtime runtime, bool linked_device
 
 }  // namespace
 
-Program build_program(const ProgramSources& sources, Runtime runtime) {
-  Program program = build(sources, runtime, sources.linked_device_code);
+Program build_program(const ProgramSources& sources, Machine machine) {
+  Program program = build(sources, machine, sources.linked_device_code);
   if (!sources.linked_device_code && needs_device_link(program.diagnostics)) {
-    Program linked = build(sources, runtime, true);
+    Program linked = build(sources, machine, true);
     const auto compiled = BuildStatus::kCompiled;
     if (linked.status == compiled || program.status != compiled) return linked;
   }

@@ -10,9 +10,6 @@
 
 namespace grader {
 
-// Whose CUDA runtime the program is linked with.
-enum class Runtime { kSimulated, kReal };
-
 struct ProgramSources {
   std::vector<std::filesystem::path> files;  // .cu, .cpp, .cc or .c
   std::vector<std::filesystem::path> include_folders;
@@ -31,6 +28,6 @@ struct Program {
 };
 
 // Safe to call from many threads. Throws Error for a fault that is not the program's.
-Program build_program(const ProgramSources& sources, Runtime runtime = Runtime::kSimulated);
+Program build_program(const ProgramSources& sources, Machine machine = {});
 
 }  // namespace grader

@@ -1,6 +1,6 @@
 #include "toolchain/ptx_compiler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 
@@ -35,11 +35,11 @@ bool suits_minimal_nvrtc(const std::string& text) {
 // One file on its way through the compilers.
 class Compilation {
  public:
-  Compilation(const KernelSource& source, Build build)
+  Compilation(const KernelSource& source, Build build, Machine machine)
       : source_(source),
         disk_name_(safe_name(source.file_name)),
         files_{{disk_name_, source.text}} {
-    options_ = {"-std=c++17", fmt::format("-arch={}", kVirtualArchitecture),
+    options_ = {"-std=c++17", fmt::format("-arch=compute_{}", machine.architecture),
                 build == Build::kAsWritten ? "-G" : "-lineinfo", kHideBuild};
     for (const std::string& define : source.defines) options_.push_back("-D" + define);
     for (const std::string& name : source.kernels) {
@@ -88,7 +88,8 @@ class Compilation {
   }
 
   CompilerOutput run_nvcc() {
-    Strings command = {cuda_toolkit().nvcc, "-ptx", disk_name_, "-o", ptx_file_};
+    Strings command = {cuda_toolkit().nvcc, "-ptx", "-Xcompiler=-fsigned-char",
+                       disk_name_,          "-o",   ptx_file_};
     // nvcc splits an option's value at commas.
     for (const std::string& option : options_) command.push_back(replace_all(option, ",", "\\,"));
     CompilerOutput output = run_compiler(job_for(command));
@@ -123,26 +124,26 @@ class Compilation {
 };
 
 // Where the wrappers do not compile, as in a constant expression, the file goes without them.
-CompiledPtx compile_with_maths_marked(const KernelSource& source, Build build) {
-  Compilation wrapped(source, build);
+CompiledPtx compile_with_maths_marked(const KernelSource& source, Build build, Machine machine) {
+  Compilation wrapped(source, build, machine);
   if (build == Build::kOptimised && wrapped.wrap_maths()) {
     CompiledPtx compiled = wrapped.run();
     if (compiled.status != BuildStatus::kCompileError) return compiled;
   }
-  return Compilation(source, build).run();
+  return Compilation(source, build, machine).run();
 }
 
 }  // namespace
 
-CompiledPtx compile_to_ptx(const KernelSource& source, Build build) {
+CompiledPtx compile_to_ptx(const KernelSource& source, Build build, Machine machine) {
   if (source.text.size() > kMaxSourceBytes) {
     return {BuildStatus::kOverLimit, too_large_message(source.file_name)};
   }
-  CompiledPtx compiled = compile_with_maths_marked(source, build);
+  CompiledPtx compiled = compile_with_maths_marked(source, build, machine);
   if (compiled.status != BuildStatus::kCompiled) return compiled;
   // Bad inline PTX, an undefined function and too much shared memory show only in the assembler.
   if (build == Build::kOptimised || mentions(source.text, "asm")) {
-    const CompilerOutput assembly = assemble(compiled.code.ptx);
+    const CompilerOutput assembly = assemble(compiled.code.ptx, machine.architecture);
     if (!assembly.ok()) return {assembly.status, compiled.diagnostics + printable(assembly.log)};
     compiled.code.resources = parse_ptxas_log(assembly.log);
     if (build == Build::kOptimised) compiled.code.cubin = assembly.cubin;

@@ -7,6 +7,7 @@
 
 #include "report/launch_report.h"
 #include "toolchain/compiler.h"
+#include "toolchain/machine.h"
 
 namespace grader {
 
@@ -34,6 +35,6 @@ struct CompiledPtx {
 };
 
 // Safe to call from many threads. Throws Error for a fault that is not the file's.
-CompiledPtx compile_to_ptx(const KernelSource& source, Build build);
+CompiledPtx compile_to_ptx(const KernelSource& source, Build build, Machine machine = {});
 
 }  // namespace grader

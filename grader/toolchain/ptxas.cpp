@@ -1,6 +1,6 @@
 #include "toolchain/ptxas.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 
@@ -93,12 +93,13 @@ std::map<std::string, KernelResources> parse_ptxas_log(const std::string& log) {
   return entries;
 }
 
-CompilerOutput assemble(const std::string& ptx) {
+CompilerOutput assemble(const std::string& ptx, int architecture) {
   const bool debug = mentions(ptx, ", debug\n");
-  CompilerOutput output = run_compiler(
-      {{cuda_toolkit().ptxas, "-v", debug ? "--suppress-debug-info" : "-lineinfo", "-arch",
-        kArchitecture, kPtxFile, "-o", fmt::format("{}/kernels.cubin", kOutputFolder)},
-       {{kPtxFile, debug ? ptx : without_source_lines(ptx)}}});
+  CompilerOutput output =
+      run_compiler({{cuda_toolkit().ptxas, "-v", debug ? "--suppress-debug-info" : "-lineinfo",
+                     "-arch", fmt::format("sm_{}", architecture), kPtxFile, "-o",
+                     fmt::format("{}/kernels.cubin", kOutputFolder)},
+                    {{kPtxFile, debug ? ptx : without_source_lines(ptx)}}});
   if (output.status == BuildStatus::kCompileError)
     output.log = errors_against_source(output.log, ptx);
   return output;

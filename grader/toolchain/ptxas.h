@@ -14,6 +14,6 @@ std::map<std::string, KernelResources> parse_ptxas_log(const std::string& log);
 
 // In the log, an error names the source line that its PTX line came from. The cubin of an optimised
 // build gives each instruction's line of PTX.
-CompilerOutput assemble(const std::string& ptx);
+CompilerOutput assemble(const std::string& ptx, int architecture = kSimulatedArchitecture);
 
 }  // namespace grader

@@ -1,6 +1,6 @@
 #include "toolchain/runtime_library.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "toolchain/signatures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/demangle.h"
 #include "support/text.h"

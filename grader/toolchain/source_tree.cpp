@@ -1,6 +1,6 @@
 #include "toolchain/source_tree.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -2,7 +2,7 @@
 
 #define DOCTEST_CONFIG_DISABLE  // Only its version is wanted.
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -11,14 +11,15 @@
 #include "support/installation.h"
 #include "support/process.h"
 #include "support/text.h"
+#include "toolchain/toolkit.h"
 
 namespace grader {
 namespace {
 
 constexpr const char* kHeader = "testkit/testkit.h";
 // Reference loops must be quick, but more optimisation than this costs more than it saves.
-const std::vector<std::string> kFlags = {"-std=c++20", "-O1", "-fPIC", "-ffp-contract=off",
-                                         "-pipe"};
+const std::vector<std::string> kFlags = {"-std=c++20",        "-O1",           "-fPIC",
+                                         "-ffp-contract=off", "-fsigned-char", "-pipe"};
 
 void append_with_includes(const fs::path& file, std::set<fs::path>& seen, std::string& all) {
   if (!seen.insert(fs::weakly_canonical(file)).second) return;
@@ -32,20 +33,14 @@ void append_with_includes(const fs::path& file, std::set<fs::path>& seen, std::s
   }
 }
 
-fs::path find_compiler() {
-  for (const char* name : {"g++", "c++", "clang++"}) {
-    if (fs::path found = find_program(name); !found.empty()) return found;
-  }
-  throw Error("the tests of an exercise need a C++ compiler: install g++");
-}
-
 // The tests are the course's own code and may include anything, so their compiler is not confined.
 void compile_into(const CacheEntry& entry, const fs::path& compiler, ProcessSpec spec,
                   const std::string& what) {
   const ScratchFolder folder;
   spec.arguments.insert(spec.arguments.begin(), kFlags.begin(), kFlags.end());
   spec.arguments.insert(spec.arguments.begin(), compiler);
-  spec.arguments.insert(spec.arguments.end(), {"-o", folder / "output"});
+  spec.arguments.insert(spec.arguments.end(),
+                        {"-isystem", vendor_root() / "include", "-o", folder / "output"});
   const ProcessResult compiled = run_process(spec);
   if (!compiled.ok()) throw Error(fmt::format("cannot compile {}:\n{}", what, trim(compiled.err)));
   entry.write(read_file(folder / "output"));
@@ -61,7 +56,7 @@ fs::path precompile_kit(const std::string& key, const std::string& text, const f
   write_file(folder / "testkit.h", fmt::format("#include \"{}\"\n", kHeader));
   if (!precompiled.read()) {
     compile_into(precompiled, compiler, {.arguments = {"-x", "c++-header", folder / "testkit.h"}},
-                 "the test kit (is doctest installed?)");
+                 "the test kit");
   }
   return folder;
 }
@@ -76,7 +71,8 @@ std::string test_sources_hash(const std::vector<fs::path>& files) {
 }
 
 fs::path build_test_library(const std::vector<fs::path>& files) {
-  const fs::path compiler = find_compiler();
+  const fs::path& compiler = cuda_toolkit().test_compiler;
+  if (compiler.empty()) throw Error(cuda_toolkit().fault());
   const std::string header_text = read_file(data_root() / "grader" / kHeader);
   const std::string compiler_id =
       fmt::format("{} {}", fs::canonical(compiler).string(),

@@ -1,116 +1,160 @@
 #include "toolchain/toolkit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <gnu/libc-version.h>
 
 #include <algorithm>
-#include <optional>
+#include <cstdlib>
 
+#include "report/serialization.h"
 #include "support/cache.h"
 #include "support/error.h"
 #include "support/installation.h"
+#include "support/text.h"
+#include "toolchain/compiler.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/toolkit_install.h"
+#include "toolchain/toolkit_search.h"
 
 namespace grader {
 namespace {
 
-constexpr int kOldestVersion = 11080;  // The first that knows sm_90.
+// The workers inherit it, and so make the same choice.
+constexpr const char* kPinVariable = "CUDA_RELEASE";
 
-#ifdef __aarch64__
-const fs::path kTarget = "targets/sbsa-linux";
-const fs::path kSystemLibraries = "/usr/lib/aarch64-linux-gnu";
-#else
-const fs::path kTarget = "targets/x86_64-linux";
-const fs::path kSystemLibraries = "/usr/lib/x86_64-linux-gnu";
-#endif
-
-// Newest version first.
-std::vector<fs::path> entries_starting(const fs::path& folder, std::string_view prefix) {
-  std::vector<fs::path> found;
+std::string stamp(const fs::path& file) {
   std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    if (entry.path().filename().string().starts_with(prefix)) found.push_back(entry);
-  }
-  std::sort(found.rbegin(), found.rend());
-  return found;
+  return fmt::format("{} {} {}\n", file.string(), fs::file_size(file, absent),
+                     fs::last_write_time(file, absent).time_since_epoch().count());
 }
 
-fs::path first_holding(const std::vector<fs::path>& folders, std::string_view prefix) {
-  for (const fs::path& folder : folders) {
-    if (!entries_starting(folder, prefix).empty()) return folder;
+std::string stamp_of_machine(const std::vector<Toolkit>& toolkits) {
+  std::string stamps = gnu_get_libc_version() + stamp("/usr/include/math.h");
+  for (const Toolkit& toolkit : toolkits) {
+    stamps += stamp(toolkit.nvcc);
+    for (const fs::path& compiler : compilers_for(toolkit)) stamps += stamp(compiler);
+  }
+  return stamps;
+}
+
+std::string reason_in(const std::string& log) {
+  if (mentions(log, "exception specification is incompatible"))
+    return fmt::format("its maths functions clash with those of glibc {}", gnu_get_libc_version());
+  if (mentions(log, "unsupported GNU version") || mentions(log, "unsupported clang version"))
+    return "the compiler is too new for it";
+  if (mentions(log, "c++20")) return "the compiler does not know C++20";
+  const std::vector<std::string> lines = split_lines(std::string(trim(log)));
+  const auto error = std::ranges::find_if(lines, [](auto& it) { return mentions(it, "error"); });
+  return lines.empty() ? "it fails without a message" : error != lines.end() ? *error : lines[0];
+}
+
+fs::path choose_test_compiler(const Toolkit& toolkit) {
+  // Those on PATH come first: the grader's C++ library is at least as new as theirs.
+  std::vector<fs::path> compilers = installed_compilers();
+  if (!toolkit.host_compiler.empty()) compilers.push_back(toolkit.host_compiler);
+  const ScratchFolder folder;
+  for (const fs::path& compiler : compilers) {
+    if (run_process({.arguments = {compiler, "-std=c++20", "-shared", "-fPIC", "-x", "c++", "-"},
+                     .directory = folder.path(),
+                     .input = "#include <concepts>\n#include <cstring>\nstd::integral auto n = 1;"})
+            .ok())
+      return compiler;
   }
   return {};
 }
 
-std::vector<fs::path> candidate_compilers() {
-  std::vector<fs::path> compilers;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (!environment(variable).empty()) compilers.emplace_back(environment(variable) + "/bin/nvcc");
-  }
-  compilers.push_back(find_program("nvcc"));
-  for (const fs::path& root :
-       {data_root() / ".cuda", fs::path("/usr/local/cuda"), fs::path("/opt/cuda")}) {
-    compilers.push_back(root / "bin/nvcc");
-  }
-  for (const fs::path& root : entries_starting("/usr/local", "cuda-")) {
-    compilers.push_back(root / "bin/nvcc");
-  }
-  return compilers;
-}
-
-int runtime_version(const fs::path& include) {
-  constexpr std::string_view kDefinition = "#define CUDART_VERSION";
-  const std::string header = read_file(include / "cuda_runtime_api.h");
-  const size_t at = header.find(kDefinition);
-  return at == std::string::npos ? 0 : std::stoi(header.substr(at + kDefinition.size(), 16));
-}
-
-std::string stamp(const fs::path& file) {
-  std::error_code absent;
-  return fmt::format("{} {} {}", file.string(), fs::file_size(file, absent),
-                     fs::last_write_time(file, absent).time_since_epoch().count());
-}
-
-std::optional<Toolkit> examine(const fs::path& nvcc) {
-  std::error_code absent;
-  Toolkit toolkit;
-  toolkit.nvcc = fs::canonical(nvcc, absent);
-  if (absent) return std::nullopt;
-  const fs::path root = toolkit.root = toolkit.nvcc.parent_path().parent_path();
-  toolkit.ptxas = root / "bin/ptxas";
-  toolkit.include =
-      first_holding({root / kTarget / "include", root / "include"}, "cuda_runtime_api.h");
-  if (toolkit.include.empty() || !fs::exists(toolkit.ptxas)) return std::nullopt;
-
-  const int version = toolkit.version_number = runtime_version(toolkit.include);
-  if (version < kOldestVersion) return std::nullopt;
-  toolkit.version = fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-  std::vector<fs::path> folders = {root / kTarget / "lib", root / "lib64", root / "lib"};
-  if (root == "/usr") folders = {kSystemLibraries};
-  toolkit.libraries = first_holding(folders, "libcudart");
-  const auto nvrtc = entries_starting(first_holding(folders, "libnvrtc.so"), "libnvrtc.so");
-  if (!nvrtc.empty()) toolkit.nvrtc = nvrtc.front();
-  toolkit.identity =
-      content_hash({toolkit.version, stamp(toolkit.nvcc), stamp(toolkit.nvrtc),
-                    stamp(fs::canonical(find_program("gcc"), absent)), environment("NVCC_CCBIN")});
-  return toolkit;
+// Returns the chosen one's index, having set its compilers.
+size_t try_in_turn(std::vector<Toolkit>& toolkits) {
+  std::vector<std::string> reasons;
+  const auto works = [&](Toolkit& toolkit) {
+    const std::string name = fmt::format("CUDA {} in {}", toolkit.version, toolkit.root.string());
+    const std::vector<fs::path> compilers = compilers_for(toolkit);
+    if (compilers.empty()) reasons.push_back(name + ": there is no C++ compiler");
+    for (const fs::path& compiler : compilers) {
+      toolkit.host_compiler = compiler;
+      const CompilerOutput trial = compile_trial_program(toolkit);
+      if (trial.ok()) return true;
+      reasons.push_back(
+          fmt::format("{}, with {}: {}", name, compiler.string(), reason_in(trial.log)));
+    }
+    toolkit.host_compiler.clear();
+    return false;
+  };
+  size_t index = 0;
+  while (index < toolkits.size() && !works(toolkits[index])) ++index;
+  if (index == toolkits.size()) index = 0;
+  toolkits[index].passed_over = reasons;
+  toolkits[index].test_compiler = choose_test_compiler(toolkits[index]);
+  return index;
 }
 
 }  // namespace
 
-const Toolkit& cuda_toolkit() {
-  static const Toolkit found = [] {
-    for (const fs::path& nvcc : candidate_compilers()) {
-      if (std::optional<Toolkit> toolkit = examine(nvcc)) return *toolkit;
-    }
-    const bool in_checkout = fs::exists(data_root() / "tools/start");
-    throw Error(fmt::format(
+std::vector<fs::path> Toolkit::host_compiler_folders() const {
+  const fs::path prefix = host_compiler.parent_path().parent_path();
+  if (host_compiler.empty() || prefix == "/usr" || prefix == "/") return {};
+  std::vector<fs::path> folders;
+  for (const char* name : {"bin", "include", "lib", "lib64", "libexec", "x86_64-conda-linux-gnu",
+                           "aarch64-conda-linux-gnu"})
+    folders.push_back(prefix / name);
+  return folders;
+}
+
+std::string Toolkit::fault() const {
+  return fmt::format(
+      "{} `grader install-toolkit` installs a compiler that suits, with a C library of its own, "
+      "and needs no root.",
+      host_compiler.empty()
+          ? "nvcc cannot compile an empty kernel. " + join(passed_over, ". ") + "."
+          : "the exercises' tests need a compiler that knows C++20.");
+}
+
+void pin_toolkit(const std::string& version) {
+  if (!version.empty()) setenv(kPinVariable, version.c_str(), 1);
+}
+
+std::string pinned_toolkit() { return environment(kPinVariable); }
+
+Toolkit choose_toolkit(Choice choice) {
+  std::vector<Toolkit> toolkits = installed_toolkits();
+  if (toolkits.empty()) {
+    throw Error(
         "found no CUDA Toolkit of version 11.8 or later (12.0 for host code; no GPU or driver is "
-        "needed). Install one "
-        "with {}, or set CUDA_HOME to the folder that holds bin/nvcc.",
-        in_checkout ? "tools/start"
-                    : "`micromamba create -p DIR -c conda-forge cuda-nvcc-impl cuda-nvrtc "
-                      "libcublas-dev libcurand-dev` and CUDA_HOME=DIR"));
+        "needed). Run `grader install-toolkit`, or set CUDA_HOME to the folder that holds "
+        "bin/nvcc.");
+  }
+  std::ranges::stable_partition(toolkits, [](auto& it) { return it.version == pinned_toolkit(); });
+
+  const CacheEntry entry(content_hash({grader_version(), stamp_of_machine(toolkits)}), "choice");
+  const std::optional<std::string> kept =
+      choice == Choice::kRemembered ? entry.read() : std::nullopt;
+  size_t index = 0;
+  if (kept) {
+    deserialize(kept->substr(0, sizeof index), index);
+  } else {
+    index = try_in_turn(toolkits);
+  }
+  Toolkit& toolkit = toolkits.at(index);
+  if (kept) {
+    deserialize(*kept, index, toolkit.host_compiler, toolkit.test_compiler, toolkit.passed_over);
+  } else if (toolkit.works())
+    try {
+      entry.write(
+          serialize(index, toolkit.host_compiler, toolkit.test_compiler, toolkit.passed_over));
+    } catch (const Error&) {
+      // On a full disk, the choice is only made again next time.
+    }
+  toolkit.identity = content_hash({toolkit.version, stamp(toolkit.nvcc), stamp(toolkit.nvrtc),
+                                   stamp(toolkit.host_compiler), gnu_get_libc_version()});
+  return toolkit;
+}
+
+const Toolkit& cuda_toolkit() {
+  static const Toolkit chosen = [] {
+    const bool installs = is_release() && environment("GRADER_INSTALLS") != "no";
+    return installs ? complete_toolkit() : choose_toolkit(Choice::kRemembered);
   }();
-  return found;
+  return chosen;
 }
 
 }  // namespace grader

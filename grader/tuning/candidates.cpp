@@ -1,6 +1,6 @@
 #include "tuning/candidates.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
@@ -62,7 +62,7 @@ Program build_candidate(const TuningSubject& subject, const std::vector<std::str
   write_file(sources.files.back(), read_file(data_root() / "grader/tuning/kernel_timer.cc"));
   sources.options.emplace_back("-DcudaLaunchKernel=grader_launch_function");
   sources.options.emplace_back("-D__cudaLaunchKernel=grader_launch_kernel");
-  return build_program(sources, Runtime::kReal);
+  return build_program(sources, real_card(require_gpu().capability));
 }
 
 bool keep(const ProcessResult& process, Candidate& candidate) {

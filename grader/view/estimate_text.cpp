@@ -1,6 +1,6 @@
 #include "view/estimate_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -178,6 +178,7 @@ Json json_of(const LaunchReport& launch) {
 
 Json json_of(const ExerciseResult& result) {
   Json json = header(result.toolkit, result.profile);
+  if (!result.pinned_toolkit.empty()) json["pinned_toolkit"] = result.pinned_toolkit;
   json["exercise"] = result.exercise;
   json["status"] = name_of(result.status);
   json["score"] = result.score ? Json(*result.score) : Json();

@@ -1,7 +1,7 @@
 // What a profiler would say about a program's launches.
 #include "view/kernel_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grading/explain.h"
 #include "support/text.h"

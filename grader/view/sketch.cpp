@@ -1,6 +1,6 @@
 #include "view/sketch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grading/explain.h"
 #include "pictures/pictures.h"

@@ -1,6 +1,6 @@
 #include "view/terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -189,6 +189,8 @@ std::string TerminalView::result(const ExerciseResult& result) const {
   }
   text += '\n';
   if (result.status == Status::kPassed && result.score) text += marks_table(*this, result);
+  const std::string notice = toolkit_notice(result.toolkit, result.pinned_toolkit);
+  if (!notice.empty()) text += paragraph_after("", "", notice, width);
   if (result.speed) text += speed(*result.speed);
   return text;
 }

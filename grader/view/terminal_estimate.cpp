@@ -1,5 +1,5 @@
 // Estimates and the program's timeline, for a terminal.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "web/feedback.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -99,8 +99,9 @@ size_t RunOutcome::errors() const {
 Html feedback_html(const ExerciseResult& result, const FeedbackOptions& options) {
   std::string printed;
   for (const LaunchReport& launch : result.launches) printed += launch.printed;
-  return html(R"(<div class="feedback">{}{}<div class="speed-place">{}</div>{}{}{}{}{}</div>)",
+  return html(R"(<div class="feedback">{}{}{}<div class="speed-place">{}</div>{}{}{}{}{}</div>)",
               verdict_on(result), marks_table(result),
+              html_around("<p>{}</p>", toolkit_notice(result.toolkit, result.pinned_toolkit)),
               result.speed ? speed_html(*result.speed, options) : Html(),
               html_around(R"(<pre class="message">{}</pre>)", trim(result.message)),
               annotated_source(result, options),

@@ -1,6 +1,6 @@
 #include "web/lecture_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

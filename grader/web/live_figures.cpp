@@ -1,6 +1,6 @@
 #include "web/live_figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

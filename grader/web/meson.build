@@ -1,5 +1,7 @@
 web_deps = [exam_dep, pictures_dep, view_dep]
-httplib_dep = dependency('cpp-httplib')
+httplib_dep = [dependency('cpp-httplib', method: 'pkg-config', required: false)]
+# Some packages of it call OpenSSL from the header, and do not tell pkg-config.
+httplib_dep += httplib_dep[0].found() ? dependency('libcrypto', required: false) : []
 web_dep = declare_dependency(
   link_with: static_library(
     'web',
@@ -12,6 +14,7 @@ web_dep = declare_dependency(
     'highlight.cpp',
     'lecture_code.cpp',
     'live_figures.cpp',
+    'notebook.cpp',
     'report_page.cpp',
     'server.cpp',
     'site.cpp',

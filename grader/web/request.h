@@ -1,7 +1,7 @@
 // Reading what a page has sent.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 #include "support/text.h"

@@ -1,13 +1,12 @@
 #include "web/site.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "exam/pages.h"
 #include "html/page.h"
 #include "pictures/canvas.h"
-#include "support/error.h"
 #include "support/installation.h"
 #include "support/text.h"
 #include "web/course_pages.h"
@@ -21,7 +20,6 @@ namespace {
 
 using FileNames = std::vector<std::string>;
 
-constexpr std::string_view kScriptFolder = "/usr/share/javascript";
 const FileNames kMathsFiles = {"katex/katex.min.css", "katex/katex.min.js"};
 const FileNames kEditorFiles = {"codemirror/lib/codemirror.css", "codemirror/lib/codemirror.js",
                                 "codemirror/mode/clike/clike.js",
@@ -120,17 +118,11 @@ void Site::add_assets() {
   }
   makers_["assets/pictures.css"] = [](const Fields&) { return pictures::picture_style().str(); };
   const auto add_library = [&](std::string_view name) {
-    const fs::path file = fs::path(kScriptFolder) / name;
-    if (!fs::exists(file)) {
-      throw Error(fmt::format(
-          "{} is missing: install the packages libjs-katex, fonts-katex and libjs-codemirror",
-          file.string()));
-    }
-    add_file(fmt::format("vendor/{}", name), file);
+    add_file(fmt::format("vendor/{}", name), vendor_root() / name);
   };
   for (const std::string_view name : kMathsFiles) add_library(name);
-  for (const fs::path& font : files_in(fs::path(kScriptFolder) / "katex/fonts")) {
-    if (font.extension() == ".woff2") add_library("katex/fonts/" + font.filename().string());
+  for (const fs::path& font : files_in(vendor_root() / "katex/fonts")) {
+    add_library("katex/fonts/" + font.filename().string());
   }
   if (workspace_ == nullptr) return;
   for (const std::string_view name : kEditorFiles) add_library(name);

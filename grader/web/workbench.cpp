@@ -1,6 +1,6 @@
 #include "web/workbench.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <optional>

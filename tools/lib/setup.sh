@@ -13,66 +13,52 @@ die() {
   exit 2
 }
 
-# The packages at the top of packages.txt, and those of the sections named.
-packages() {
-  awk -v wanted=" $* " '
-    /^\[/ { skip = !index(wanted, " " substr($1, 2, length($1) - 2) " "); next }
-    !skip && NF && !/^#/ { print $1 }' "$root/tools/packages.txt"
+# shellcheck source=tools/lib/packages.sh
+source "$root/tools/lib/packages.sh"
+
+require_linux() {
+  [[ $(uname) == Linux ]] || die "The grader runs on Linux. See README.md for Windows and macOS."
 }
 
-apt_install() {
-  local as_root=()
-  if ((EUID != 0)); then
-    have sudo || return 1
-    as_root=(sudo)
+# Until this shell ends. Some network file systems have no locks.
+lock_build() {
+  exec 9>"$build/lock"
+  flock 9 2>/dev/null || true
+}
+
+# use_conda_build [SECTION...]: from here on, builds with conda-forge's compiler and libraries.
+use_conda_build() {
+  local specs
+  mapfile -t specs < <(package_lines build "$@" | column_of 2)
+  conda_install "${specs[@]}" || die "Could not install the compiler and libraries from conda-forge."
+  if ! grep -qsxF "$conda_prefix" "$build/uses-conda"; then
+    rm -rf "$build/build.ninja" "$build/meson-private"
+    mkdir -p "$build"
+    echo "$conda_prefix" >"$build/uses-conda"
   fi
-  note "Installing $*"
-  "${as_root[@]}" apt-get update -qq >&2 || note "Trying with the package lists as they are."
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  export PATH=$conda_prefix/bin:$PATH CXX=$conda_prefix/bin/g++ CXX_LD=bfd
+  export PKG_CONFIG_LIBDIR=$conda_prefix/lib/pkgconfig:$conda_prefix/share/pkgconfig
+  unset PKG_CONFIG_PATH CPPFLAGS CXXFLAGS LDFLAGS CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH
+  build_options+=("-Dkatex=$conda_prefix/lib/node_modules/katex/dist"
+    "-Dcodemirror=$conda_prefix/lib/python3.13/site-packages/nbclassic/static/components/codemirror")
 }
 
-install_packages() {
-  local wanted missing
-  mapfile -t wanted < <(packages "$@")
-  if ! have dpkg-query; then
-    [[ -f $build/build.ninja ]] ||
-      note "This is not Debian or Ubuntu. If the build fails, install your system's: ${wanted[*]}"
+install_build_packages() {
+  local names
+  if [[ ! -f $build/uses-conda ]]; then
+    install_system_build_packages && return
+    # Someone has installed another system's own packages.
+    ! have dpkg-query && [[ -f $build/build.ninja ]] && return
+  fi
+  if [[ -f $build/uses-conda ]] || have_conda; then
+    use_conda_build
     return
   fi
-  mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(
-    dpkg-query -W -f '${db:Status-Status} ${Package}\n' "${wanted[@]}" 2>/dev/null |
-      awk '$1 == "installed" { print $2 }'
-  ))
-  ((${#missing[@]} == 0)) || apt_install "${missing[@]}" ||
-    die "Could not install packages. As root, run: apt-get install ${missing[*]}"
-}
-
-# The same places, and the same oldest version, as grader/toolchain/toolkit.cpp.
-find_nvcc() {
-  local nvcc
-  for nvcc in "${CUDA_HOME:-/nowhere}/bin/nvcc" "${CUDA_PATH:-/nowhere}/bin/nvcc" \
-    "$(command -v nvcc)" {"$root/.cuda",/usr/local/cuda,/opt/cuda,/usr/local/cuda-*}/bin/nvcc; do
-    [[ -x $nvcc && $("$nvcc" --list-gpu-arch 2>/dev/null) == *compute_90* ]] && echo "$nvcc" && return
-  done
-  return 1
-}
-
-have_toolkit() { find_nvcc >/dev/null; }
-
-install_toolkit() {
-  have_toolkit && return
-  local conda
-  for conda in micromamba mamba conda; do
-    have "$conda" || continue
-    note "Installing the CUDA Toolkit from conda-forge into $root/.cuda"
-    "$conda" create -y -p "$root/.cuda" --override-channels -c conda-forge \
-      "cuda-version=${CUDA_RELEASE:-13.0}" cuda-nvcc-impl cuda-nvrtc libcublas-dev libcurand-dev >&2 &&
-      have_toolkit && return
-  done
-  have apt-get && apt_install nvidia-cuda-toolkit && have_toolkit && return
-  die "The CUDA Toolkit (11.8 or later; 12.0 for host code) is needed, though no GPU or driver is.
-Install micromamba and run this again, or install NVIDIA's toolkit and set CUDA_HOME to the folder that holds bin/nvcc."
+  names=$(package_lines build | column_of 1 | xargs)
+  have dpkg-query || have meson || die "Install micromamba or conda and run this again, or install your system's: $names"
+  ! have dpkg-query || die "The packages that the build needs are too old here, or need root.
+Install micromamba or conda, which need no root, and run this again.
+Or, on Debian 12, Ubuntu 24.04 or later, have root run: apt-get install $names"
 }
 
 configure() {
@@ -93,6 +79,25 @@ build_targets() {
   ninja -C "$build" "${options[@]}" "$@" >&2 || die "The build failed."
 }
 
+# The grader itself chooses the toolkit, and installs one if none works.
+build_with_toolkit() {
+  build_targets all "$@"
+  local install=("$build/grader/grader" install-toolkit --if-possible)
+  if ! have_conda && ! "${install[@]}" &>/dev/null && update_apt; then
+    apt_install nvidia-cuda-toolkit || true
+  fi
+  "${install[@]}" >/dev/null
+}
+
+# install_into FOLDER: the grader finds its files relative to itself, so any prefix can be moved.
+install_into() {
+  local binary
+  meson install -C "$build" --quiet --no-rebuild --destdir "$1.staged" >&2
+  binary=$(find "$1.staged" -path '*/bin/grader')
+  mv "${binary%/bin/grader}" "$1"
+  rm -rf "$1.staged"
+}
+
 # use_sanitized_build FOLDER [FLAG]: from here on, builds there with Clang and the sanitizers.
 use_sanitized_build() {
   set_up sanitize
@@ -104,7 +109,7 @@ use_sanitized_build() {
 
 # set_up [SECTION...]
 set_up() {
-  [[ $(uname) == Linux ]] || die "The grader runs on Linux. See README.md for Windows and macOS."
-  install_packages "$@"
-  install_toolkit
+  require_linux
+  install_build_packages
+  (($# == 0)) || install_tools "$@"
 }

@@ -64,11 +64,10 @@ tidy_batch() {
 
 tidy_all() {
   local -A batches
-  local file toolkit status=0
+  local file status=0
   for file in "$@"; do batches[$(batch_of "$file")]+="$file "; done
-  toolkit=$(dirname "$(find_nvcc)")/..
   TIDY_FLAGS="-std=c++20 -Igrader $(pkg-config --cflags cpp-httplib tomlplusplus)"
-  TIDY_FLAGS+=" -idirafter $toolkit/include -idirafter $toolkit/targets/$(uname -m)-linux/include"
+  TIDY_FLAGS+=" -idirafter $("${build:?}/grader/grader" print-toolkit-headers)"
   # A new clang-tidy has new opinions.
   TIDY_PASSED=${XDG_CACHE_HOME:-$HOME/.cache}/cuda-course-lint/$(clang-tidy --version | grep -oE -m 1 '[0-9.]{3,}')
   TIDY_SCRATCH=$(mktemp -d)

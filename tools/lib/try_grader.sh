@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Sourced by the checks of each way to install.
 
-# A toolkit that tools/start put in the checkout is not installed with the grader.
-own_toolkit=$(readlink -m "$(dirname "${BASH_SOURCE[0]}")/../../.cuda")
-if [[ -d $own_toolkit ]]; then export CUDA_HOME=${CUDA_HOME:-$own_toolkit}; fi
+# What tools/start put in the checkout is not installed with the grader.
+checkout=$(readlink -m "$(dirname "${BASH_SOURCE[0]}")/../..")
+if [[ -d $checkout/.cuda ]]; then export CUDA_HOME=${CUDA_HOME:-$checkout/.cuda}; fi
+PATH+=:$checkout/.cuda-host-compiler/bin:$checkout/.conda/bin
 
 # try_grader GRADER SAMPLE_CLASS: from the current folder, grades the class and serves the course.
 try_grader() {

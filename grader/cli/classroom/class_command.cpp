@@ -1,7 +1,7 @@
 #include "cli/classroom/class_command.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -121,8 +121,7 @@ int grade_and_publish(const Arguments& arguments, const fs::path& path, const Co
 int grade_whole_class(const Arguments& arguments) {
   if (arguments.gpu) throw Error("a class is graded in the simulator alone; leave out --gpu");
   if (!arguments.work.empty()) throw Error("give a class's PATH or --work, not both");
-  set_work_owner(arguments.has(kContainerFlag) ? WorkOwner::kOthersInContainer
-                                               : WorkOwner::kOthers);
+  set_work_policy(policy_for_class(arguments));
   const Course course = load_course(find_course(arguments.course));
   return grade_and_publish(arguments, arguments.value("PATH"), course,
                            choose_assignment(arguments, course), false);
@@ -144,6 +143,15 @@ const Registration kClass({
 });
 
 }  // namespace
+
+WorkPolicy policy_for_class(const Arguments& arguments) {
+  WorkPolicy policy{arguments.has(kContainerFlag) ? WorkOwner::kOthersInContainer
+                                                  : WorkOwner::kOthers};
+  if (!arguments.has("--user")) return policy;
+  if (geteuid() != 0) throw Error("only root can run code as another user; leave out --user");
+  policy.account = Account::named(arguments.value("--user"));
+  return policy;
+}
 
 int grade_class_papers(const Arguments& arguments) {
   const Course course = load_course(find_course(arguments.course));

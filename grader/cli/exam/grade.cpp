@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "classroom/archives.h"
 #include "cli/classroom/class_command.h"

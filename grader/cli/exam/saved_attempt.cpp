@@ -1,6 +1,6 @@
 #include "cli/exam/saved_attempt.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 #include "support/text.h"

@@ -1,5 +1,5 @@
 // grader new, grader guards and grader mutate.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "authoring/guard_limits.h"
 #include "authoring/guard_text.h"

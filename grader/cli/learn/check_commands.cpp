@@ -1,9 +1,10 @@
 // grader check, and grader --all for one's own work.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
 #include "cli/learn/desk.h"
+#include "grading/explain.h"
 #include "grading/speed.h"
 #include "report/names.h"
 #include "support/error.h"
@@ -173,6 +174,8 @@ int check_all(const Arguments& arguments) {
                                 ? printable(estimate_headline(*result.speed->estimate))
                                 : "");
     if (arguments.gpu) rows.back().push_back(on_gpu[rows.size() - 1]);
+    const std::string notice = toolkit_notice(result.toolkit, result.pinned_toolkit);
+    if (!notice.empty()) warnings.push_back(notice + "\n");
     marks += result.score.value_or(0);
     complete += result.full_marks() ? 1 : 0;
     not_graded += result.score ? 0 : 1;

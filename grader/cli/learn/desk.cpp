@@ -1,6 +1,6 @@
 #include "cli/learn/desk.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The estimate that follows a mark, through `check`, `watch`, `list` and `--all`.
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,5 +1,5 @@
 // The commands that show a learner round: grader, list, open, lecture, hint, solution and reset.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

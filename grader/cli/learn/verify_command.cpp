@@ -1,5 +1,5 @@
 // grader verify.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 // grader watch. It polls the file's contents, which works for editors that save by renaming and on
 // drives that send no notifications, such as Windows drives under WSL.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <termios.h>
 #include <unistd.h>

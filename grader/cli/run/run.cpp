@@ -1,5 +1,5 @@
 // grader run: any CUDA program, with what a sanitizer and a profiler would say about it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.h"
 #include "gpu/card.h"
@@ -159,14 +159,14 @@ int run_on_card(const Arguments& arguments) {
   }
   if (arguments.has("--schedule"))
     throw Error("a GPU keeps to its own schedule: leave out --gpu or --schedule");
-  const std::string card = gpu::read_card().name;
-  const Program program = build_program(sources_of(arguments), Runtime::kReal);
+  const gpu::Card card = gpu::read_card();
+  const Program program = build_program(sources_of(arguments), real_card(card.capability));
   if (!is_built(program)) return kExitFellShort;
   const ScratchFolder temporary;
   const ProcessSpec spec = process_of(arguments);
   const ProcessResult result =
       host::run_on_gpu(program, spec, confinement_of(arguments, temporary));
-  fmt::print(stderr, "\nRan on {}, with no checks or counts.\n", card);
+  fmt::print(stderr, "\nRan on {}, with no checks or counts.\n", card.name);
   if (result.ok()) return kExitOk;
   fmt::print(stderr, "The program {}.\n", describe_ending(result, spec.limits));
   return kExitFellShort;

@@ -1,6 +1,6 @@
 #include "cli/tune/calibrate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -22,7 +22,7 @@ std::string measurements() {
            fs::directory_iterator(data_root() / "grader/estimate/microbenchmarks"), {})) {
     if (file.extension() == ".cu") sources.files.push_back(file);
   }
-  const Program program = build_program(sources, Runtime::kReal);
+  const Program program = build_program(sources, real_card(require_gpu().capability));
   if (program.status != BuildStatus::kCompiled)
     throw Error("the microbenchmarks do not compile:\n" + program.diagnostics);
   const ScratchFolder temporary;

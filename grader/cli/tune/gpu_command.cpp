@@ -1,5 +1,5 @@
 // grader gpu: the card itself, and the timings that a course quotes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "cli/tune/time_answers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 

@@ -1,5 +1,5 @@
 // grader tune.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // grader draw: the playground, from the command line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.h"
 #include "host/run_program.h"

@@ -1,10 +1,11 @@
 // grader serve, site and figures.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/text.h"
+#include "toolchain/toolkit.h"
 #include "web/lecture_code.h"
 #include "web/server.h"
 
@@ -14,6 +15,12 @@ namespace {
 int serve(const Arguments& arguments) {
   const Course course = load_course(find_course(arguments.course));
   const Workspace workspace(course, arguments.work);
+  // A release installs it now, where that shows, and not at the first check.
+  if (is_release()) try {
+      cuda_toolkit();
+    } catch (const Error& error) {
+      fmt::print(stderr, "grader: note: {}\n", printable(error.what()));
+    }
   const auto announce = [&](const std::string& address) {
     fmt::print("The course is at\n\n  {}\n\nYour work is kept in {}. Ctrl+C stops the server.\n",
                address, printable(workspace.folder().string()));

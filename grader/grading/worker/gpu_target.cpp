@@ -38,7 +38,7 @@ class GpuTarget final : public Target {
 
   Loaded load() override {
     auto device = std::make_unique<gpu::GpuDevice>();
-    const ModuleId module = device->load_module(job_.kernels.ptx);
+    const ModuleId module = device->load_module(job_.kernels.ptx, job_.kernels.cubin);
     return {std::move(device), module};
   }
 

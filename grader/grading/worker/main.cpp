@@ -16,8 +16,7 @@ std::string run_job() {
   std::ios::sync_with_stdio(false);
   TestJob job;
   deserialize(std::string(std::istreambuf_iterator<char>(std::cin), {}), job);
-  // The grader has already refused, or warned, where nothing can be confined.
-  set_work_owner(WorkOwner::kOthersInContainer);
+  adopt_work_policy(job.policy);
   const auto target_of = job.gpu                   ? gpu_target
                          : job.plan.only_estimates ? estimating_target
                                                    : simulated_target;

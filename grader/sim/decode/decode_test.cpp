@@ -2,7 +2,7 @@
 #include "sim/decode/decode.h"
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace grader::sim {
 namespace {

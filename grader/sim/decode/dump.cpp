@@ -1,5 +1,5 @@
 // A decoded function as text, for reading what a pass has done and for the passes' tests.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

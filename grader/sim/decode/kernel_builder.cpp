@@ -1,6 +1,6 @@
 #include "sim/decode/kernel_builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -24,14 +24,14 @@ PerLane<uint64_t> addresses_of(const Execution& execution, const Op& op) {
 LaneAccess::LaneAccess(Execution& execution, const MemoryOp& op, Site site,
                        const PerLane<uint64_t>& addresses, LaneMask lanes)
     : execution_(execution), op_(op), site_(site) {
-  const Region* last = nullptr;
+  Region* last = nullptr;
   uint64_t window = 0;
   const uint32_t bytes = op.bytes();
   for_each_lane(lanes, [&](int lane) {
     const uint64_t address = addresses[lane] - window;
     if (last != nullptr && last->holds(address, bytes) && (address & (bytes - 1)) == 0) {
       addresses_[lane] = address;
-      regions_[lane] = regions_[first_lane(lanes_)];
+      regions_[lane] = last;
       data_[lane] = last->data + (address - last->address);
       lanes_ |= lane_bit(lane);
       return;

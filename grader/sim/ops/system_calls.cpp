@@ -1,5 +1,5 @@
 // The functions that the driver supplies to device code: printf, assert, malloc and free.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,117 @@
+#include "classroom/carried_grader.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "classroom/layouts.h"
+#include "support/error.h"
+#include "support/installation.h"
+#include "support/process.h"
+#include "support/text.h"
+
+namespace grader {
+namespace {
+
+// The grader's own tests hold answers. The build lists them by name, so they stay as empty files.
+void copy_source_folder(const fs::path& from, const fs::path& to) {
+  for (const fs::path& entry : entries_of(from)) {
+    const std::string name = entry.filename();
+    if (fs::is_directory(entry)) {
+      if (name != "testdata") copy_source_folder(entry, to / name);
+    } else if (name.ends_with("_test.cpp") || name.ends_with("_test.h")) {
+      write_file(to / name, "");
+    } else {
+      copy_one(entry, to / name);
+    }
+  }
+}
+
+void run_tar(std::vector<std::string> arguments, const fs::path& archive) {
+  arguments.insert(arguments.begin(), {"tar", "--force-local", "--file", fs::absolute(archive)});
+  const ProcessResult result = run_process({.arguments = std::move(arguments)});
+  if (!result.ok()) throw Error(fmt::format("{}: {}", archive.string(), trim(result.err)));
+}
+
+// Only what is known to hold no solution, hidden test or key.
+void add_release(const fs::path& prefix, const fs::path& folder) {
+  const std::string processor(trim(read_file(prefix / "lib/cuda-course/processor")));
+  write_tarball(
+      prefix,
+      {"bin/grader", "lib/cuda-course", "share/cuda-course/grader", "share/doc/cuda-course"},
+      folder / "release" / (processor + ".tar.gz"));
+}
+
+void add_archived_release(const fs::path& archive, const fs::path& folder) {
+  const ScratchFolder prefix;
+  run_tar({"--extract", "--strip-components=1", "-C", prefix.path()}, archive);
+  if (!fs::exists(prefix / "lib/cuda-course/processor"))
+    throw Error(
+        fmt::format("{} is not a release: tools/make-release writes those", archive.string()));
+  add_release(prefix.path(), folder);
+}
+
+void add_release_of_checkout(const fs::path& folder) {
+  fmt::print(stderr, "Making the release that goes with it.\n");
+  const ScratchFolder made;
+  const ProcessResult result =
+      run_process({.arguments = {data_root() / "tools/make-release", made.path()},
+                   .inherit_streams = true,
+                   .before_exec = [] {
+                     return dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO) >= 0;
+                   }});
+  if (result.ok()) return add_archived_release(entries_of(made.path()).at(0), folder);
+  fmt::print(stderr,
+             "grader: note: with no release, whoever gets this copy must build the grader from its "
+             "source.\n");
+}
+
+bool has_release_for_this_processor(const fs::path& folder) {
+  utsname system{};
+  uname(&system);
+  return fs::exists(folder / "release" / fmt::format("{}.tar.gz", system.machine));
+}
+
+}  // namespace
+
+void copy_one(const fs::path& from, const fs::path& to) {
+  if (!fs::is_regular_file(from)) return;
+  const bool runs = (fs::status(from).permissions() & fs::perms::owner_exec) != fs::perms::none;
+  (runs ? write_executable : write_file)(to, read_file(from));
+}
+
+void write_tarball(const fs::path& folder, const std::vector<std::string>& names,
+                   const fs::path& archive) {
+  fs::create_directories(fs::absolute(archive).parent_path());
+  std::vector<std::string> arguments = {"--create",     "--gzip",    "--sort=name",
+                                        "--owner=0",    "--group=0", "--numeric-owner",
+                                        "--mode=go+rX", "-C",        folder};
+  arguments.insert(arguments.end(), names.begin(), names.end());
+  run_tar(arguments, archive);
+}
+
+bool add_grader(const Carrying& carrying, const fs::path& folder) {
+  if (carrying.only_source && !is_checkout())
+    throw Error("--source needs a grader that was built in a checkout");
+  if (carrying.only_source && !carrying.releases.empty())
+    throw Error("give --source or --release, not both");
+  for (const fs::path& archive : carrying.releases) add_archived_release(archive, folder);
+  const fs::path& root = data_root();
+  if (!carrying.only_source && !has_release_for_this_processor(folder)) {
+    if (is_release()) add_release(root.parent_path().parent_path(), folder);
+    if (is_checkout() && fs::exists(root / "tools/make-release")) add_release_of_checkout(folder);
+  }
+  if (is_checkout()) {
+    copy_source_folder(root / "grader", folder / "grader");
+    for (const char* name : {"meson.build", "meson_options.txt", "tools/packages.txt"})
+      copy_one(root / name, folder / name);
+  } else if (!fs::exists(folder / "release")) {
+    return false;
+  }
+  for (const char* name : {"LICENSE", "tools/start", "tools/lib/setup.sh", "tools/lib/packages.sh"})
+    copy_one(root / name, folder / name);
+  return true;
+}
+
+}  // namespace grader
