@@ -24,8 +24,6 @@ cpp = meson.get_compiler('cpp')
 same_results = ['-ffp-contract=off', '-fsigned-char']
 add_project_arguments(
   cpp.get_supported_arguments('-Wshadow', '-Wno-missing-field-initializers', '-Wno-psabi'),
-  # GCC 13 gives this for any function that takes a temporary and returns a reference.
-  cpp.get_id() == 'gcc' and cpp.version().startswith('13.') ? '-Wno-dangling-reference' : [],
   same_results,
   language: 'cpp',
 )

@@ -33,12 +33,12 @@ struct SeriesRun {
   std::vector<int> sums;
 };
 
-struct Setting {
+struct SeriesSetting {
   int stride, filled, lanes, sync;
   const char* finding;
 };
 
-SeriesRun run(const std::string& source, const Setting& setting, bool traced) {
+SeriesRun run(const std::string& source, const SeriesSetting& setting, bool traced) {
   TestKernel kernel(source, Build::kOptimised, {.trace = traced});
   std::vector<int> index(size_t{40} * 64 * 32);
   Random random(1);
@@ -55,12 +55,12 @@ TEST_CASE("a series of shared loads gives the results, counts and findings of it
                                          "[](int2 pair) { return pair.x + pair.y; }");
   for (const std::string& source : {scalar, vector}) {
     const int past_the_end = source == scalar ? 32 : 16;
-    for (const Setting setting : {Setting{1, 2048, 32, 1, ""},
-                                  {8, 2048, 32, 1, ""},
-                                  {0, 1000, 7, 1, ""},
-                                  {1, 2048, 32, 0, "race"},
-                                  {1, 80, 32, 1, "uninitialized"},
-                                  {past_the_end, 2048, 32, 1, "out-of-bounds"}}) {
+    for (const SeriesSetting setting : {SeriesSetting{1, 2048, 32, 1, ""},
+                                        {8, 2048, 32, 1, ""},
+                                        {0, 1000, 7, 1, ""},
+                                        {1, 2048, 32, 0, "race"},
+                                        {1, 80, 32, 1, "uninitialized"},
+                                        {past_the_end, 2048, 32, 1, "out-of-bounds"}}) {
       CAPTURE(source);
       CAPTURE(setting.stride);
       const SeriesRun alone = run(source, setting, true), together = run(source, setting, false);

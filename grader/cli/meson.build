@@ -9,7 +9,7 @@ parser_lib = static_library(
 cli_sources = files('command.cpp', 'doctor.cpp', 'main.cpp', 'shell_help.cpp', 'toolkit_commands.cpp')
 cli_deps = [course_dep, toolchain_dep]
 
-command_tests += files('command_line_test.cpp', 'doctor_test.cpp')
+command_tests += files('command_line_test.cpp', 'confinement_test.cpp', 'toolkit_test.cpp')
 
 subdir('learn')
 subdir('run')

@@ -67,7 +67,8 @@ void check_part(const Setting& table, const PartTemplate& part) {
 }
 
 PartTemplate read_part(const Setting& table) {
-  const KindFormat& format = format_of(table.at("kind"));
+  const Setting kind = table.at("kind");
+  const KindFormat& format = format_of(kind);
   std::vector<std::string> allowed = format.optional;
   allowed.emplace_back("kind");
   allowed.insert(allowed.end(), format.required.begin(), format.required.end());

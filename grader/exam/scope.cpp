@@ -102,8 +102,8 @@ double Scope::measure(const std::string& run_name, const std::string& name) {
   const std::string text = fill(question_.run.at(run_name));
   const LaunchLine line = parse_launch_line(text);
   const Measure* known = find_measure(name);
-  const LaunchLineRun& run =
-      remembered_run(fill(question_.code), text, known != nullptr && known->needs_resources);
+  const std::string code = fill(question_.code);
+  const LaunchLineRun& run = remembered_run(code, text, known != nullptr && known->needs_resources);
   machines_.insert(machine_of(line));
   rules_.insert(rule_for(known != nullptr ? known->topic : Topic::kOther, line.profile));
 

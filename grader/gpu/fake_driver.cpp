@@ -2,6 +2,7 @@
 // run in the simulator, and its clock advances a nanosecond for each warp instruction or KiB
 // copied.
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -76,8 +77,11 @@ Result cuDeviceGetName(char* name, int size, int) {
   return kSuccess;
 }
 Result cuDeviceGetAttribute(int* value, int attribute, int) {
-  const std::map<int, int> attributes = {{13, 1000000}, {16, 4}, {36, 2000000},
-                                         {37, 4096},    {75, 9}, {76, 0}};
+  const char* const chosen = std::getenv("FAKE_CAPABILITY");
+  const int capability = chosen != nullptr ? std::atoi(chosen) : 90;
+  const std::map<int, int> attributes = {{13, 1000000},         {16, 4},
+                                         {36, 2000000},         {37, 4096},
+                                         {75, capability / 10}, {76, capability % 10}};
   return give(value, attributes.at(attribute));
 }
 Result cuDevicePrimaryCtxRetain(Handle* context, int) { return give<Handle>(context, &fake()); }

@@ -97,11 +97,15 @@ void change_user(ProcessSpec& spec, const Confinement& confinement, const Accoun
 
 bool uses_bubblewrap() { return policy.owner != WorkOwner::kSelf && bubblewrap_works(); }
 
-Error refusal(const std::string& obstacle) {
-  return Error{fmt::format(
+void refuse_or_notify(const std::string& obstacle) {
+  if (obstacle.empty() || uses_bubblewrap()) return;
+  if (policy.owner == WorkOwner::kSelf)
+    give_notice_once(obstacle + ", so your code runs unconfined");
+  if (policy.owner != WorkOwner::kOthers) return;
+  throw Error(fmt::format(
       "{}, so other people's code cannot be confined. Either {}, or pass {} if this machine is "
       "disposable and holds nothing else of value.",
-      obstacle, confinement_remedy(), kContainerFlag)};
+      obstacle, confinement_remedy(), kContainerFlag));
 }
 
 }  // namespace
@@ -148,11 +152,12 @@ std::string confinement_remedy() {
 
 void set_work_policy(const WorkPolicy& chosen) {
   policy = chosen;
-  if (policy.owner == WorkOwner::kOthers && !missing_confinement().empty() && !bubblewrap_works())
-    throw refusal(missing_confinement());
+  if (policy.owner == WorkOwner::kOthers) refuse_or_notify(missing_confinement());
 }
 
 const WorkPolicy& work_policy() { return policy; }
+
+void give_notice_if_unconfined() { refuse_or_notify(missing_confinement()); }
 
 void adopt_work_policy(const WorkPolicy& chosen) {
   policy = chosen;
@@ -175,10 +180,7 @@ void confine(ProcessSpec& spec, const Confinement& asked) {
   const Landlock landlock = landlock_for(confinement);
   if (!landlock.rules && uses_bubblewrap())
     return wrap_in_bubblewrap(spec, with_system_paths(confinement));
-  const std::string obstacle = landlock.rules ? missing_confinement() : landlock.obstacle;
-  if (!obstacle.empty() && policy.owner == WorkOwner::kOthers) throw refusal(obstacle);
-  if (!obstacle.empty() && policy.owner == WorkOwner::kSelf)
-    give_notice_once(obstacle + ", so your code runs unconfined");
+  refuse_or_notify(landlock.rules ? missing_confinement() : landlock.obstacle);
 
   if (landlock.rules) {
     add_step_before_exec(spec, [rules = landlock.rules, uses_gpu = confinement.uses_gpu] {

@@ -42,7 +42,8 @@ struct WorkPolicy {
 // Call before any thread starts. Throws Error for kOthers where nothing can confine.
 void set_work_policy(const WorkPolicy& policy);
 const WorkPolicy& work_policy();
-// For a worker, whose grader has already refused or given its notice.
+// A worker gives no notice, so its grader calls the first before it runs a program there.
+void give_notice_if_unconfined();
 void adopt_work_policy(const WorkPolicy& policy);
 
 bool bubblewrap_works();

@@ -15,6 +15,9 @@
 namespace grader {
 namespace {
 
+// Before glibc 2.34 these were apart. nvcc links them only with its own static runtime.
+const Strings kCLibraryParts = {"-lpthread", "-ldl", "-lrt"};
+
 std::set<std::string> undefined_symbols(const std::string& log) {
   constexpr std::string_view kComplaint = "undefined reference to ";
   std::set<std::string> names;
@@ -95,7 +98,7 @@ Program link_program(std::vector<ObjectFile> objects, const LinkOptions& options
   if (program.status != BuildStatus::kCompiled) return program;
 
   for (const Strings& more :
-       {options.nvcc_options, runtime_arguments(options.runtime), Strings{"-lpthread"}}) {
+       {options.nvcc_options, runtime_arguments(options.runtime), kCLibraryParts}) {
     job.command.insert(job.command.end(), more.begin(), more.end());
   }
   if (options.runtime == Runtime::kSimulated) {

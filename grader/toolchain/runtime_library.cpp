@@ -26,7 +26,9 @@ CompilerJob runtime_library_job() {
   CompilerJob job{
       .command = {cuda_toolkit().nvcc, "library.cpp", "-I.", "-std=c++20", "-shared",
                   "-Xcompiler=-fPIC", "--no-device-link", "-cudart=none",
-                  fmt::format("-Xlinker=-soname={}", kRuntimeLibraryName), "-o", kOutputBinary},
+                  fmt::format("-Xlinker=-soname={}", kRuntimeLibraryName), "-o", kOutputBinary,
+                  // What it lacks must show now, and not as a fault of a student's program.
+                  "-Xlinker=--no-undefined", "-ldl", "-lpthread"},
       .files = {{kCardHeader, read_file(data_root() / "grader" / kCardHeader)}},
       .binary_name = kRuntimeLibraryName};
   for (const fs::path& file : files) {

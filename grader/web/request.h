@@ -9,7 +9,7 @@
 
 namespace grader::web {
 
-inline const std::string& required(const Fields& request, const std::string& name) {
+inline std::string required(const Fields& request, const std::string& name) {
   const auto field = request.find(name);
   if (field == request.end()) throw Error(fmt::format("the request lacks '{}'", name));
   return field->second;

@@ -115,7 +115,7 @@ Fields Workbench::open(const Fields& request) {
 
 Fields Workbench::save(const Fields& request) {
   const Exercise& exercise = exercise_of(request);
-  const std::string& source = required(request, "text");
+  const std::string source = required(request, "text");
   if (source.size() > kLargestSource)
     throw Error("the file is longer than " + byte_size(kLargestSource));
   const std::lock_guard lock(files_mutex_);

@@ -33,10 +33,9 @@ inside() {
     inside "$system" "$1" "$home" "$2"
 }
 
-# timed WHAT ACCOUNT COMMAND: sets $took, in seconds.
+# timed WHAT ACCOUNT COMMAND
 timed() {
   local started=$SECONDS
-  inside "$2" "$3"
-  took=$((SECONDS - started))
-  echo "== $1: $took s"
+  inside "$2" "$3" || return
+  echo "== $1: $((SECONDS - started)) s"
 }

@@ -91,8 +91,8 @@ build_with_toolkit() {
 
 # install_into FOLDER: the grader finds its files relative to itself, so any prefix can be moved.
 install_into() {
-  local binary
-  meson install -C "$build" --quiet --no-rebuild --destdir "$1.staged" >&2
+  local binary log
+  log=$(meson install -C "$build" --no-rebuild --destdir "$1.staged" 2>&1) || die "$log"
   binary=$(find "$1.staged" -path '*/bin/grader')
   mv "${binary%/bin/grader}" "$1"
   rm -rf "$1.staged"

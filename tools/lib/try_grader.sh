@@ -37,3 +37,14 @@ pages_are_served() {
   done
   [[ -s asset ]] && echo "served $site"
 }
+
+# try_notebooks FOLDER LECTURE...: returns 77 where there is no Jupyter.
+try_notebooks() {
+  local python
+  for python in /usr/bin/python3 "$checkout/.conda/bin/python3"; do
+    "$python" -c 'import ipykernel, nbclient' 2>/dev/null || continue
+    "$python" "$checkout/tools/notebook_test.py" "$@"
+    return
+  done
+  return 77
+}

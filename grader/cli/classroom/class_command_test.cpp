@@ -197,7 +197,7 @@ TEST_CASE_FIXTURE(Desk, "each hostile kernel gets a verdict, and the honest one 
 }
 
 TEST_CASE_FIXTURE(Desk, "a handout gives feedback and holds no solution, hidden test or key") {
-  REQUIRE(run_grader({"handout", folder / "copy", "--course", kRoot}).exit_code == 0);
+  REQUIRE(run_grader({"handout", folder / "copy", "--source", "--course", kRoot}).exit_code == 0);
   CHECK(run_grader({"handout", folder / "copy", "--course", kRoot}).exit_code == 2);
   std::string everything;
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder / "copy")) {
@@ -236,7 +236,7 @@ TEST_CASE_FIXTURE(Desk, "the Gradescope bundle grades a submission in a copy of 
              "[late]\ndue = 2030-01-31T23:59:00\npercent_per_day = 50\n");
   // The instructor is eight hours behind UTC.
   REQUIRE(run_process({.arguments = {GRADER_BINARY, "gradescope", "bundle", "lab.toml",
-                                     "bundle.zip", "--course", kRoot},
+                                     "bundle.zip", "--source", "--course", kRoot},
                        .directory = folder.path(),
                        .environment = {"TZ=PST8"}})
               .ok());

@@ -12,7 +12,7 @@ namespace {
 using Json = nlohmann::json;
 using Strings = std::vector<std::string>;
 
-enum class Gpu { kNone, kFake, kReal };
+enum class Gpu { kNone, kFake, kFakeT4, kReal };
 
 fs::path test_file(const char* name) {
   return fs::path(SOURCE_ROOT) / "grader/cli/tune/testdata" / name;
@@ -30,7 +30,9 @@ struct SmallCourse {
     ProcessSpec spec{.arguments = arguments, .directory = folder.path()};
     const fs::path fake = fs::path(GRADER_BINARY).parent_path() / "gpu";
     if (gpu == Gpu::kNone) spec.environment = {"CUDA_VISIBLE_DEVICES=-1"};
-    if (gpu == Gpu::kFake) spec.environment = {"LD_LIBRARY_PATH=" + fake.string()};
+    if (gpu == Gpu::kFake || gpu == Gpu::kFakeT4)
+      spec.environment = {"LD_LIBRARY_PATH=" + fake.string()};
+    if (gpu == Gpu::kFakeT4) spec.environment.emplace_back("FAKE_CAPABILITY=75");
     return run_process(spec);
   }
   [[nodiscard]] Json json() const { return Json::parse(read_file(folder / "out.json")); }
@@ -89,6 +91,32 @@ TEST_CASE("--gpu runs the tests again and times the benchmark") {
 TEST_CASE("a failure on the GPU alone is reported and leaves the mark") {
   check_fails_but_keeps_the_mark(Gpu::kFake, "if (n > 2000) out[1 << 28] = 0;", "out-of-bounds");
   check_fails_but_keeps_the_mark(Gpu::kFake, "if (n > 2000) --n;", "wrong-result");
+}
+
+TEST_CASE("--gpu compiles for the card at hand") {
+  check_fails_but_keeps_the_mark(
+      Gpu::kFakeT4, "\n#if __CUDA_ARCH__ == 750\nif (n > 2000) --n;\n#endif\n", "wrong-result");
+
+  // The first two become instructions that a T4 lacks only when they are compiled for a later card.
+  const SmallCourse course;
+  const auto check_with = [&](const std::string& statement) {
+    const fs::path answer = course.answer_with(statement);
+    write_file(answer,
+               "#include <cooperative_groups.h>\n#include <cooperative_groups/reduce.h>\n#include "
+               "<cuda_fp16.h>\n"
+               "namespace cg = cooperative_groups;\n" +
+                   read_file(answer));
+    return course.run(Gpu::kFakeT4, {"check", "scale", answer, "--gpu"});
+  };
+  const ProcessResult portable = check_with(R"(
+      n = cg::reduce(cg::tiled_partition<32>(cg::this_thread_block()), n, cg::greater<int>());
+      if (__low2float(__hmax2(__float2half2_rn(n), __float2half2_rn(0))) < 0) return;)");
+  CHECK_MESSAGE(has(portable.out, "3 cases passed"), portable.out, portable.err);
+
+  const ProcessResult too_new = check_with("n = __reduce_max_sync(~0u, n);");
+  CHECK(too_new.exit_code == 2);
+  CHECK_MESSAGE(has(too_new.out, "(sm_75) lacks"), too_new.out);
+  CHECK(course.json()["score"] == 100);
 }
 
 TEST_CASE("recording fills the tables, and a table edited by hand is noticed") {

@@ -38,8 +38,10 @@ LaneAccess::LaneAccess(Execution& execution, const MemoryOp& op, Site site,
     }
     resolve(lane, addresses[lane]);
     if (!has_lane(lanes_, lane)) return;
-    one_region_ = one_region_ && regions_[lane] == regions_[first_lane(lanes_)];
-    if (lanes_ != lane_bit(lane)) return;
+    if (lanes_ != lane_bit(lane)) {
+      one_region_ = one_region_ && regions_[lane] == last;
+      return;
+    }
     last = regions_[lane];
     window = addresses[lane] - addresses_[lane];
   });
