@@ -51,8 +51,18 @@ void add_commands(CLI::App& parent, const std::vector<Command>& commands) {
   }
 }
 
+// CLI11 2.5 and later leave out the word "Usage".
+struct HelpFormatter : CLI::Formatter {
+  std::string make_usage(const CLI::App* app, std::string name) const override {
+    const std::string usage = Formatter::make_usage(app, name);
+    return fmt::format("Usage: {}\n", trim(replace_all(usage, "Usage:", "")));
+  }
+};
+
 void describe_grader(CLI::App& app) {
   app.allow_extras()->require_subcommand(0, 1);
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.option_defaults()->group("Options");
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->column_width(24);
   app.set_help_flag("-h,--help", "Show this help; every command has its own");

@@ -58,7 +58,7 @@ void install_cuda() {
   if (fs::exists(folder / "bin/nvcc")) folder += "-" + version;
   install_packages("CUDA " + version, folder,
                    {"cuda-version=" + version, "cuda-nvcc-impl", "cuda-nvrtc", "libcublas-dev",
-                    "libcurand-dev"});
+                    "libcurand-dev", "cuda-profiler-api"});
 }
 
 // Every toolkit from 12.0 takes GCC 12, and none clashes with the headers of so old a C library.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "support/installation.h"
+#include "support/text.h"
 
 namespace grader {
 namespace {
@@ -117,7 +118,11 @@ std::vector<Toolkit> installed_toolkits() {
 }
 
 std::vector<fs::path> installed_compilers() {
-  std::vector<fs::path> candidates = {find_program("g++"), "/usr/bin/g++", find_program("c++")};
+  std::vector<fs::path> candidates;
+  for (const std::string& folder : split(environment("PATH") + ":/usr/bin", ':')) {
+    if (folder.starts_with('/')) candidates.emplace_back(folder + "/g++");
+  }
+  candidates.push_back(find_program("c++"));
   for (int version = 15; version >= 10; --version)
     candidates.push_back(find_program(fmt::format("g++-{}", version)));
   candidates.push_back(own_folder(kOwnCompiler) / "bin/g++");

@@ -94,7 +94,8 @@ test("the static site has no solution, key or editor, and spares other folders",
   assert.ok(files.includes("exams/sample.html") && !files.includes("exams/final.html"));
   assert.doesNotMatch(readFileSync(join(site, "exercises/transpose.html"), "utf8"), /__shared__|id="editor"/);
   for (const page of files.filter((name) => name.endsWith(".html"))) {
-    for (const [, target] of readFileSync(join(site, page), "utf8").matchAll(/<(?:a|img|link|script) [^>]*?(?:href|src)="([^"#:]+)["#]/g)) {
+    const markup = readFileSync(join(site, page), "utf8").replaceAll(/<script>.*?<\/script>/gs, "");
+    for (const [, target] of markup.matchAll(/<(?:a|img|link|script) [^>]*?(?:href|src)="([^"#:]+)["#]/g)) {
       assert.ok(files.includes(join(page, "..", target)), `${page} links to ${target}`);
     }
   }

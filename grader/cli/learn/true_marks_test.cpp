@@ -56,7 +56,8 @@ TEST_CASE_FIXTURE(Marker, "a lost update fails, with the schedule and the interl
 }
 
 TEST_CASE_FIXTURE(Marker, "a guard costs full marks, in a handout too, and only where it is set") {
-  REQUIRE(run_grader({"handout", "handout", "--only", "series-padded", "--course", SOURCE_ROOT},
+  REQUIRE(run_grader({"handout", "handout", "--source", "--only", "series-padded", "--course",
+                      SOURCE_ROOT},
                      folder.path())
               .ok());
   const auto result = check("series-padded", kMasked, folder / "handout");

@@ -181,7 +181,7 @@ TEST_CASE("mistakes in kernels are named at their lines, and their look-alikes p
 
 TEST_CASE("mistakes in host code are named at their lines, and their look-alikes pass") {
   const fs::path source = kData / "mistakes.cu";
-  CHECK(check_marked_lines(source) == 40);
+  CHECK(check_marked_lines(source) == 42);
 
   const Run timer = run(source, {"--", "early-time"});
   CHECK(timer.process.exit_code == 0);

@@ -80,6 +80,18 @@ int main(int, char** argv) {
     fill(managed);
     printf("%d\n", managed[5]);  // no-wait: race
   }
+  WHEN("early-write") {
+    cudaMemset(managed, 0, BYTES);
+    cudaDeviceSynchronize();
+    add<<<1, 32>>>(managed, v);
+    managed[5] = 1;  // early-write: race
+  }
+  WHEN("both-read") {  // both-read: clean
+    cudaMemset(managed, 0, BYTES);
+    cudaDeviceSynchronize();
+    add<<<1, 32>>>(managed, v);
+    assert(managed[5] == 0);
+  }
   WHEN("early-read") {
     cudaMemcpyAsync(pinned, v, BYTES, cudaMemcpyDeviceToHost, first);
     printf("%d\n", pinned[5]);  // early-read: race
