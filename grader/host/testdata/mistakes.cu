@@ -81,16 +81,14 @@ int main(int, char** argv) {
     printf("%d\n", managed[5]);  // no-wait: race
   }
   WHEN("early-write") {
-    cudaMemset(managed, 0, BYTES);
-    cudaDeviceSynchronize();
-    add<<<1, 32>>>(managed, v);
-    managed[5] = 1;  // early-write: race
+    memset(pinned, 0, BYTES);
+    cudaMemcpyAsync(w, pinned, BYTES, cudaMemcpyHostToDevice, first);
+    pinned[5] = 1;  // early-write: race
   }
   WHEN("both-read") {  // both-read: clean
-    cudaMemset(managed, 0, BYTES);
-    cudaDeviceSynchronize();
-    add<<<1, 32>>>(managed, v);
-    assert(managed[5] == 0);
+    memset(pinned, 0, BYTES);
+    cudaMemcpyAsync(w, pinned, BYTES, cudaMemcpyHostToDevice, first);
+    assert(pinned[5] == 0);
   }
   WHEN("early-read") {
     cudaMemcpyAsync(pinned, v, BYTES, cudaMemcpyDeviceToHost, first);
