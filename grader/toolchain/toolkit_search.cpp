@@ -99,7 +99,9 @@ std::vector<fs::path> distinct_compilers(const std::vector<fs::path>& candidates
 }  // namespace
 
 fs::path own_folder(const std::string& name) {
-  if (is_checkout()) return data_root() / ("." + name);
+  // conda-forge's compiler does not work from a path with a space.
+  if (is_checkout() && data_root().string().find(' ') == kNowhere)
+    return data_root() / ("." + name);
   const std::string data = environment("XDG_DATA_HOME");
   return fs::path(data.empty() ? environment("HOME") + "/.local/share" : data) / "cuda-course" /
          name;
@@ -127,7 +129,7 @@ std::vector<fs::path> installed_compilers() {
     candidates.push_back(find_program(fmt::format("g++-{}", version)));
   candidates.push_back(own_folder(kOwnCompiler) / "bin/g++");
   // The one that tools/start builds with, where the system's cannot be had.
-  candidates.push_back(data_root() / ".conda/bin/g++");
+  candidates.push_back(own_folder("conda") / "bin/g++");
   candidates.push_back(find_program("clang++"));
   return distinct_compilers(candidates);
 }

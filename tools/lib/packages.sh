@@ -2,6 +2,8 @@
 # Sourced by setup.sh: installs what packages.txt lists, from the system or from conda-forge.
 
 conda_prefix=${root:?}/.conda
+# conda-forge's compiler does not work from a path with a space.
+[[ $root != *' '* ]] || conda_prefix=${XDG_DATA_HOME:-$HOME/.local/share}/cuda-course/conda
 
 # The lines of packages.txt in the sections named. The part before the first section is "build".
 package_lines() {
