@@ -2,6 +2,7 @@
 
 import re
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -59,11 +60,23 @@ class Notebooks(unittest.TestCase):
                 self.assertNotIn("100/100", printed(cell))
                 self.assertIn("verdict", shown(cell))
 
+    def test_the_first_cell_fetches_the_archive_in_place_of_an_earlier_one(self):
+        notebook = load(next(FOLDER.glob("01-*.ipynb")))
+        del notebook.cells[1:]
+        url = (FOLDER / "cuda-course.tar.gz").resolve().as_uri()
+        notebook.cells[0].source = notebook.cells[0].source.replace(', ""\n', f', "{url}"\n')
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "cuda-course.tar.gz").write_text("last week's")
+            nbclient.execute(notebook, cwd=folder, timeout=900)
+        self.assertIn("Ready to grade.", printed(notebook.cells[0]))
+
     def test_a_learner_works_in_one(self):
         notebook = load(next(FOLDER.glob("07-*.ipynb")))
         right = next(SOLUTIONS.glob("*/transpose/transpose.cu")).read_text()
         slow = (SOLUTIONS.parent / "tools/sample-class/bruno/transpose.cu").read_text()
-        program = '#include <cstdio>\nint main(int, char** words) { printf("%d <%s>", N, words[1]); }'
+        program = (
+            '#include <cstdio>\nint main(int, char** words) { printf("%d <%s>", N, words[1]); }'
+        )
         sources = [
             "%%grade transpose\n" + right,
             "%%grade transpose\n" + slow,

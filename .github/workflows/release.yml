@@ -29,8 +29,9 @@ jobs:
       - run: tools/try-release dist/*.tar.gz
       - name: Verify the whole course
         run: |
-          tar -xf dist/*.tar.gz -C "$RUNNER_TEMP"
-          "$RUNNER_TEMP"/cuda-course-*/bin/grader verify
+          mkdir unpacked
+          tar -xf dist/*.tar.gz -C unpacked --strip-components 1
+          unpacked/bin/grader verify --course unpacked/share/cuda-course
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}

@@ -37,10 +37,10 @@ void run_tar(std::vector<std::string> arguments, const fs::path& archive) {
 // Only what is known to hold no solution, hidden test or key.
 void add_release(const fs::path& prefix, const fs::path& folder) {
   const std::string processor(trim(read_file(prefix / "lib/cuda-course/processor")));
-  write_tarball(
-      prefix,
-      {"bin/grader", "lib/cuda-course", "share/cuda-course/grader", "share/doc/cuda-course"},
-      folder / "release" / (processor + ".tar.gz"));
+  std::vector<std::string> names = {"bin/grader", "lib/cuda-course", "share/doc/cuda-course"};
+  for (const char* name : {"grader", "tools/start", "tools/lib", "LICENSE"})
+    names.push_back(fmt::format("share/cuda-course/{}", name));
+  write_tarball(prefix, names, folder / "release" / (processor + ".tar.gz"));
 }
 
 void add_archived_release(const fs::path& archive, const fs::path& folder) {
@@ -101,6 +101,12 @@ bool add_grader(const Carrying& carrying, const fs::path& folder) {
   if (!carrying.only_source && !has_release_for_this_processor(folder)) {
     if (is_release()) add_release(root.parent_path().parent_path(), folder);
     if (is_checkout() && fs::exists(root / "tools/make-release")) add_release_of_checkout(folder);
+  }
+  if (!carrying.service.empty() && !fs::exists(folder / "release/x86_64.tar.gz")) {
+    fmt::print(stderr,
+               "grader: note: {} needs a release for x86-64, and its usual system is too old to "
+               "build one. Add --release ARCHIVE.\n",
+               carrying.service);
   }
   if (is_checkout()) {
     copy_source_folder(root / "grader", folder / "grader");

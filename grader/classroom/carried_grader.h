@@ -10,6 +10,7 @@ namespace grader {
 struct Carrying {
   std::vector<fs::path> releases;  // Archives, for other processors than ours or in its place.
   bool only_source = false;
+  std::string service;  // "Colab", if that is where it is going.
 };
 
 // Adds tools/start, with a release for each processor, less its course. From a checkout, whose own

@@ -118,7 +118,7 @@ void write_handout(const Course& course, const std::vector<const Exercise*>& exe
   write_file(folder / "README.md",
              fmt::format(fmt::runtime(kReadme), has_grader ? "tools/start" : "grader",
                          exercises.empty() ? "NAME" : exercises.front()->name));
-  write_file(folder / ".gitignore", "/build/\n/.conda/\n/.cuda*/\n__pycache__/\n");
+  write_file(folder / ".gitignore", "/build/\n/.conda/\n/.cuda*\n__pycache__/\n");
   write_file(folder / "work/.gitkeep", "");
 }
 

@@ -1,6 +1,7 @@
 #include "sandbox/sandbox.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
@@ -82,17 +83,13 @@ void add_step_before_exec(ProcessSpec& spec, std::function<bool()> step) {
 }
 
 void change_user(ProcessSpec& spec, const Confinement& confinement, const Account& account) {
-  std::vector<fs::path> needed = confinement.readable;
-  for (const fs::path& folder : confinement.writable) needed.push_back(folder.parent_path());
-  const fs::path denied = first_out_of_reach(needed, [&] { return account.become(); });
-  if (!denied.empty()) {
-    give_notice_once(
-        fmt::format("user {} cannot read {}, so the code runs as the grader's own user",
-                    account.user, denied.string()));
-    return;
-  }
   for (const fs::path& folder : confinement.writable) account.give(folder);
-  add_step_before_exec(spec, [account] { return account.become(); });
+  const fs::path denied =
+      first_out_of_reach(named_paths(confinement), [&] { return account.become(); });
+  if (denied.empty()) return add_step_before_exec(spec, [account] { return account.become(); });
+  for (const fs::path& folder : confinement.writable) Account{geteuid(), getegid()}.give(folder);
+  give_notice_once(fmt::format("user {} cannot read {}, so the code runs as the grader's own user",
+                               account.user, denied.string()));
 }
 
 bool uses_bubblewrap() { return policy.owner != WorkOwner::kSelf && bubblewrap_works(); }

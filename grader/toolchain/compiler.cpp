@@ -35,8 +35,8 @@ ProcessSpec confined_compiler(const Toolkit& toolkit, const CompilerJob& job,
     const fs::path programs = toolkit.host_compiler.parent_path();
     spec.environment.push_back(fmt::format("PATH={}:/usr/bin:/bin", programs.string()));
     // A compiler from a cluster's modules has a C++ library of its own.
-    if (!toolkit.host_compiler_folders().empty())
-      spec.environment.push_back("LD_RUN_PATH=" + (programs.parent_path() / "lib64").string());
+    const fs::path prefix = fs::weakly_canonical(toolkit.host_compiler).parent_path().parent_path();
+    if (prefix != "/usr") spec.environment.push_back("LD_RUN_PATH=" + (prefix / "lib64").string());
   }
   Confinement confinement = compiler_confinement(toolkit, folder);
   confinement.readable.insert(confinement.readable.end(), job.outside.begin(), job.outside.end());

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "report/serialization.h"
 #include "support/cache.h"
@@ -91,12 +92,15 @@ size_t try_in_turn(std::vector<Toolkit>& toolkits) {
 }  // namespace
 
 std::vector<fs::path> Toolkit::host_compiler_folders() const {
-  const fs::path prefix = host_compiler.parent_path().parent_path();
-  if (host_compiler.empty() || prefix == "/usr" || prefix == "/") return {};
+  if (host_compiler.empty()) return {};
   std::vector<fs::path> folders;
-  for (const char* name : {"bin", "include", "lib", "lib64", "libexec", "x86_64-conda-linux-gnu",
-                           "aarch64-conda-linux-gnu"})
-    folders.push_back(prefix / name);
+  for (const fs::path& program : std::set{host_compiler, fs::weakly_canonical(host_compiler)}) {
+    const fs::path prefix = program.parent_path().parent_path();
+    if (prefix == "/usr" || prefix == "/") continue;
+    for (const char* name : {"bin", "include", "lib", "lib64", "libexec", "x86_64-conda-linux-gnu",
+                             "aarch64-conda-linux-gnu"})
+      folders.push_back(prefix / name);
+  }
   return folders;
 }
 
@@ -123,7 +127,8 @@ Toolkit choose_toolkit(Choice choice) {
         "needed). Run `grader install-toolkit`, or set CUDA_HOME to the folder that holds "
         "bin/nvcc.");
   }
-  std::ranges::stable_partition(toolkits, [](auto& it) { return it.version == pinned_toolkit(); });
+  std::stable_partition(toolkits.begin(), toolkits.end(),
+                        [](auto& it) { return it.version == pinned_toolkit(); });
 
   const CacheEntry entry(content_hash({grader_version(), stamp_of_machine(toolkits)}), "choice");
   const std::optional<std::string> kept =
@@ -150,10 +155,8 @@ Toolkit choose_toolkit(Choice choice) {
 }
 
 const Toolkit& cuda_toolkit() {
-  static const Toolkit chosen = [] {
-    const bool installs = is_release() && environment("GRADER_INSTALLS") != "no";
-    return installs ? complete_toolkit() : choose_toolkit(Choice::kRemembered);
-  }();
+  static const Toolkit chosen =
+      is_release() ? complete_toolkit() : choose_toolkit(Choice::kRemembered);
   return chosen;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -45,17 +46,33 @@ void install_packages(const std::string& what, const fs::path& folder,
   };
   fmt::print(stderr, "Installing {} from conda-forge into {}. This happens once.\n", what,
              printable(folder.string()));
+  write_file(unfinished_mark(folder), "");
   fs::remove_all(folder);
-  fs::create_directories(folder.parent_path());
-  if (run_process(spec).ok()) return;
-  fs::remove_all(folder);
+  const bool installed = run_process(spec).ok();
+  if (!installed) fs::remove_all(folder);
+  fs::remove(unfinished_mark(folder));
+  if (installed) return;
   throw Error(fmt::format("could not install {}; the lines above say why.", what));
+}
+
+bool holds(const fs::path& folder, const char* program) {
+  return fs::exists(folder / "bin" / program) && !fs::exists(unfinished_mark(folder));
+}
+
+// Whoever else is installing has finished when this returns.
+Descriptor wait_for_turn() {
+  const fs::path parent = own_folder(kOwnToolkit).parent_path();
+  std::error_code reported_on_writing;
+  fs::create_directories(parent, reported_on_writing);
+  Descriptor lock(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  while (lock && flock(lock.get(), LOCK_EX) != 0 && errno == EINTR) continue;
+  return lock;
 }
 
 void install_cuda() {
   const std::string version = pinned_toolkit().empty() ? kUsualVersion : pinned_toolkit();
   fs::path folder = own_folder(kOwnToolkit);
-  if (fs::exists(folder / "bin/nvcc")) folder += "-" + version;
+  if (holds(folder, "nvcc")) folder += "-" + version;
   install_packages("CUDA " + version, folder,
                    {"cuda-version=" + version, "cuda-nvcc-impl", "cuda-nvrtc", "libcublas-dev",
                     "libcurand-dev", "cuda-profiler-api"});
@@ -82,7 +99,7 @@ bool is_ours(const Toolkit& toolkit) {
 }  // namespace
 
 Toolkit install_toolkit() {
-  const CacheEntry one_at_a_time(content_hash("installing"), "lock");
+  const Descriptor turn = wait_for_turn();
   const auto any_wanted = [](auto test) {
     return std::ranges::any_of(installed_toolkits(),
                                [&](const Toolkit& it) { return is_wanted(it) && test(it); });
@@ -90,7 +107,7 @@ Toolkit install_toolkit() {
   if (!any_wanted([](const Toolkit&) { return true; })) install_cuda();
   Toolkit toolkit = choose_toolkit(Choice::kRemembered);
   const auto is_done = [&] { return toolkit.works() && is_wanted(toolkit); };
-  if (!is_done() && !fs::exists(own_folder(kOwnCompiler) / "bin/g++")) {
+  if (!is_done() && !holds(own_folder(kOwnCompiler), "g++")) {
     install_compiler();
     toolkit = choose_toolkit(Choice::kRemembered);
   }
@@ -104,6 +121,7 @@ Toolkit install_toolkit() {
 }
 
 Toolkit complete_toolkit() {
+  if (environment("GRADER_INSTALLS") == "no") return choose_toolkit(Choice::kRemembered);
   if (installed_toolkits().empty()) return install_toolkit();
   Toolkit toolkit = choose_toolkit(Choice::kRemembered);
   if (toolkit.works() && is_wanted(toolkit)) return toolkit;

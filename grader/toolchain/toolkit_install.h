@@ -9,7 +9,8 @@ namespace grader {
 Toolkit install_toolkit();
 
 // The same, but settles for less where something is already there, and then does not try again
-// that day. Throws Error only when there is no toolkit at all.
+// that day. GRADER_INSTALLS=no forbids installing. Throws Error only when there is no toolkit at
+// all.
 Toolkit complete_toolkit();
 
 }  // namespace grader

@@ -63,6 +63,11 @@ int runtime_version(const fs::path& include) {
   return at == std::string::npos ? 0 : std::stoi(header.substr(at + kDefinition.size(), 16));
 }
 
+bool is_unfinished(const fs::path& program) {
+  std::error_code unreadable;
+  return fs::exists(unfinished_mark(program.parent_path().parent_path()), unreadable);
+}
+
 std::optional<Toolkit> examine(const fs::path& nvcc) {
   Toolkit toolkit{.nvcc = nvcc};
   const fs::path root = toolkit.root = toolkit.nvcc.parent_path().parent_path();
@@ -90,7 +95,8 @@ std::vector<fs::path> distinct_compilers(const std::vector<fs::path>& candidates
   for (const fs::path& candidate : candidates) {
     std::error_code absent;
     const fs::path program = fs::canonical(candidate, absent);
-    if (!absent && program.filename() != "ccache" && seen.insert(program).second)
+    if (!absent && program.filename() != "ccache" && !is_unfinished(candidate) &&
+        seen.insert(program).second)
       compilers.push_back(fs::canonical(candidate.parent_path()) / candidate.filename());
   }
   return compilers;
@@ -113,7 +119,7 @@ std::vector<Toolkit> installed_toolkits() {
   for (const fs::path& candidate : candidate_nvccs()) {
     std::error_code absent;
     const fs::path nvcc = fs::canonical(candidate, absent);
-    if (absent || !seen.insert(nvcc).second) continue;
+    if (absent || is_unfinished(nvcc) || !seen.insert(nvcc).second) continue;
     if (std::optional<Toolkit> toolkit = examine(nvcc)) toolkits.push_back(*toolkit);
   }
   return toolkits;

@@ -9,6 +9,8 @@ namespace grader {
 fs::path own_folder(const std::string& name);
 constexpr const char* kOwnToolkit = "cuda";  // Further versions are "cuda-12.8".
 constexpr const char* kOwnCompiler = "cuda-host-compiler";
+// While this file exists, the folder is being installed or was left half done, and is not used.
+inline fs::path unfinished_mark(const fs::path& folder) { return folder.string() + ".unfinished"; }
 
 // From CUDA_HOME, CUDA_PATH, PATH, our own folders and the usual places. Their compilers are unset.
 std::vector<Toolkit> installed_toolkits();

@@ -17,9 +17,9 @@ constexpr std::string_view kSetUpCell =
     R"python(# Run this cell first. It sets up the grader; you need no GPU.
 import os, subprocess, sys, urllib.request
 
-course, archive, url = "{}", "{}", {}
-if not os.path.exists(course + "/.ready"):
-    if not os.path.exists(archive) and url:
+course, archive, size, url = "{}", "{}", {}, {}
+if not os.path.exists(f"{{course}}/.unpacked-{{size}}"):
+    if url and not (os.path.exists(archive) and os.path.getsize(archive) == size):
         os.rename(urllib.request.urlretrieve(url, archive + ".part")[0], archive)
     if not os.path.exists(archive) and "google.colab" in sys.modules:
         from google.colab import files
@@ -28,7 +28,7 @@ if not os.path.exists(course + "/.ready"):
     if not os.path.exists(archive):
         raise FileNotFoundError(f"Put {{archive}}, which came with this notebook, in {{os.getcwd()}}")
     subprocess.run(["tar", "-xzf", archive], check=True)
-    open(course + "/.ready", "w").close()
+    open(f"{{course}}/.unpacked-{{os.path.getsize(archive)}}", "w").close()
 sys.path.insert(0, os.path.abspath(course + "/tools"))
 %reload_ext cuda_course
 %grader doctor)python";
@@ -140,10 +140,10 @@ class Notebook {
 
 std::string lecture_notebook(const Course& course, const Lecture& lecture,
                              const std::vector<const Exercise*>& exercises,
-                             const std::string& archive_url) {
+                             const PublishedArchive& archive) {
   Notebook notebook(course);
   notebook.add_code(fmt::format(fmt::runtime(kSetUpCell), kNotebookCourse, kNotebookArchive,
-                                nlohmann::json(archive_url).dump()));
+                                archive.bytes, nlohmann::json(archive.url).dump()));
   notebook.add_prose(lecture.file);
   for (const Exercise* exercise : exercises) {
     if (exercise->lecture != lecture.number) continue;

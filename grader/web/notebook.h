@@ -12,10 +12,14 @@ namespace grader::web {
 constexpr const char* kNotebookCourse = "cuda-course";
 constexpr const char* kNotebookArchive = "cuda-course.tar.gz";
 
-// Has those of `exercises` that are the lecture's. Where the archive does not lie beside the
-// notebook, it is fetched from `archive_url`, or if that is empty, asked for.
+struct PublishedArchive {
+  std::string url;  // Where it is empty and the archive is not at hand, the notebook asks for it.
+  uintmax_t bytes;  // Tells it from an earlier one.
+};
+
+// Has those of `exercises` that are the lecture's.
 std::string lecture_notebook(const Course& course, const Lecture& lecture,
                              const std::vector<const Exercise*>& exercises,
-                             const std::string& archive_url);
+                             const PublishedArchive& archive);
 
 }  // namespace grader::web

@@ -26,10 +26,10 @@ lock_build() {
   flock 9 2>/dev/null || true
 }
 
-# use_conda_build [SECTION...]: from here on, builds with conda-forge's compiler and libraries.
+# use_conda_build SECTION...: from here on, builds with conda-forge's compiler and libraries.
 use_conda_build() {
   local specs
-  mapfile -t specs < <(package_lines build "$@" | column_of 2)
+  mapfile -t specs < <(package_lines "$@" | column_of 2)
   conda_install "${specs[@]}" || die "Could not install the compiler and libraries from conda-forge."
   if ! grep -qsxF "$conda_prefix" "$build/uses-conda"; then
     rm -rf "$build/build.ninja" "$build/meson-private"
@@ -51,7 +51,7 @@ install_build_packages() {
     ! have dpkg-query && [[ -f $build/build.ninja ]] && return
   fi
   if [[ -f $build/uses-conda ]] || have_conda; then
-    use_conda_build
+    use_conda_build build
     return
   fi
   names=$(package_lines build | column_of 1 | xargs)
@@ -81,7 +81,7 @@ build_targets() {
 
 # The grader itself chooses the toolkit, and installs one if none works.
 build_with_toolkit() {
-  build_targets all "$@"
+  build_targets all
   local install=("$build/grader/grader" install-toolkit --if-possible)
   if ! have_conda && ! "${install[@]}" &>/dev/null && update_apt; then
     apt_install nvidia-cuda-toolkit || true

@@ -33,7 +33,8 @@ if (($# > 0)); then
   with_qemu "$@"
   exit
 fi
-# The test that is left out takes too long here.
-with_qemu build/grader/testing/unit-tests --test-case-exclude='over 200 seeds*'
-with_qemu build/grader/testing/command-tests --source-file='*run_test*,*programs_test*'
-with_qemu build/grader/grader verify
+# The first takes too long here. The others need NVRTC, or a vfork that QEMU does not have.
+with_qemu build/grader/testing/unit-tests \
+  --test-case-exclude='over 200 seeds*,the usual headers*,errors point at*,a process gets its input*'
+with_qemu build/grader/testing/command-tests --test-case='*mistakes*,learners*,*programs print*,a call waits*,textures*'
+with_qemu build/grader/grader --all --work solutions | tail -n 1 | grep -E '^([0-9,]+) of \1 marks'

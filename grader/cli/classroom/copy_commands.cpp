@@ -15,9 +15,9 @@ const std::vector<Flag> kCarryingFlags = {
     {"--release", "ARCHIVE", "Also carry this release, made for another processor"},
     {"--source", "", "Carry only the grader's source, which each recipient builds"}};
 
-Carrying carrying_of(const Arguments& arguments) {
+Carrying carrying_of(const Arguments& arguments, const char* service = "") {
   const std::vector<std::string> releases = arguments.values("--release");
-  return {{releases.begin(), releases.end()}, arguments.has("--source")};
+  return {{releases.begin(), releases.end()}, arguments.has("--source"), service};
 }
 
 int make_handout(const Arguments& arguments) {
@@ -39,12 +39,14 @@ int make_notebooks(const Arguments& arguments) {
                             folder.string()));
   const ScratchFolder scratch;
   const fs::path copy = scratch / web::kNotebookCourse;
-  write_handout(course, exercises, carrying_of(arguments), copy);
+  write_handout(course, exercises, carrying_of(arguments, "Colab"), copy);
   if (arguments.has("--hidden-tests")) add_hidden_tests(course, exercises, copy);
   write_tarball(scratch.path(), {web::kNotebookCourse}, folder / web::kNotebookArchive);
   for (const Lecture& lecture : course.lectures) {
     write_file(folder / (lecture.stem + ".ipynb"),
-               web::lecture_notebook(course, lecture, exercises, arguments.value("--url")));
+               web::lecture_notebook(
+                   course, lecture, exercises,
+                   {arguments.value("--url"), fs::file_size(folder / web::kNotebookArchive)}));
   }
   fmt::print("Wrote {} to {}, with {}, from which each sets itself up.\n",
              counted(course.lectures.size(), "notebook"), printable(folder.string()),
@@ -54,7 +56,7 @@ int make_notebooks(const Arguments& arguments) {
 
 int make_bundle(const Arguments& arguments) {
   write_gradescope_bundle(load_course(find_course(arguments.course)), arguments.value("ASSIGNMENT"),
-                          carrying_of(arguments), arguments.value("ZIP"));
+                          carrying_of(arguments, "Gradescope"), arguments.value("ZIP"));
   fmt::print("Wrote {}. It holds the hidden tests and your seed: upload it to Gradescope alone.\n",
              arguments.value("ZIP"));
   return kExitOk;
