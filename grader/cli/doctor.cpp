@@ -69,7 +69,9 @@ std::string examine_compiler(const Arguments& /*arguments*/) {
 
 std::string examine_nvrtc(const Arguments& /*arguments*/) {
   if (!cuda_toolkit().nvrtc.empty()) return cuda_toolkit().nvrtc;
-  throw Error("missing, so each check takes a second or two longer. Install cuda-nvrtc.");
+  throw Error(
+      "missing, so each check takes a second or two longer, and some counts differ a little. "
+      "Install cuda-nvrtc.");
 }
 
 std::string examine_cublas(const Arguments& /*arguments*/) {

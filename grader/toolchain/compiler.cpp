@@ -32,6 +32,12 @@ ProcessSpec confined_compiler(const Toolkit& toolkit, const CompilerJob& job,
   if (job.command[0] == toolkit.nvcc) {
     if (toolkit.host_compiler.empty()) throw Error(toolkit.fault());
     spec.arguments.insert(spec.arguments.begin() + 1, {"-ccbin", toolkit.host_compiler});
+    // So that the code computes what it does on x86-64.
+    if (kIsArm) {
+      spec.arguments.insert(
+          spec.arguments.begin() + 1,
+          {"-Xcompiler=-fsigned-char,-ffp-contract=off", "-Xcudafe=--signed_chars"});
+    }
     const fs::path programs = toolkit.host_compiler.parent_path();
     spec.environment.push_back(fmt::format("PATH={}:/usr/bin:/bin", programs.string()));
     // A compiler from a cluster's modules has a C++ library of its own.

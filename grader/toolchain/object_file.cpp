@@ -62,8 +62,7 @@ ObjectFile compile_object(const SourceTree& tree, const std::string& unit, Strin
                  {"-c", "-o", kOutputBinary, "--keep", "--keep-dir", kOutputFolder, "-Xptxas=-v",
                   // addr2line 2.40 misreads DWARF 5, and loses the file of an inline function.
                   "-Xcompiler=-gdwarf-4",
-                  // So that arm64 computes what x86-64 does.
-                  "-Xcompiler=-fsigned-char,-ffp-contract=off",
+
                   fmt::format("-arch=sm_{}", machine.architecture)});
   SourceTree wrapped = tree;
   if (machine.runtime == Runtime::kSimulated && unit.ends_with(".cu") && !includes(options, "-G") &&
@@ -77,9 +76,9 @@ ObjectFile compile_object(const SourceTree& tree, const std::string& unit, Strin
 }
 
 ObjectFile compile_as_written(const SourceTree& tree, const std::string& unit, Strings options) {
-  options.insert(options.end(), {"-ptx", "-o", fmt::format("{}.ptx", kOutputBinary), "-G",
-                                 "-Xcompiler=-fsigned-char", kHideBuild,
-                                 fmt::format("-arch=compute_{}", kSimulatedArchitecture)});
+  options.insert(options.end(),
+                 {"-ptx", "-o", fmt::format("{}.ptx", kOutputBinary), "-G", kHideBuild,
+                  fmt::format("-arch=compute_{}", kSimulatedArchitecture)});
   return compile_unit(tree, unit, options);
 }
 

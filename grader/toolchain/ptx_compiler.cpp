@@ -32,6 +32,11 @@ bool suits_minimal_nvrtc(const std::string& text) {
   return cuda_toolkit().version_number >= 12040;
 }
 
+// NVRTC has no option that gives a plain char the sign that it has on x86-64.
+bool suits_nvrtc(const std::string& text) {
+  return !kIsArm || !mentions(replace_all(text, "signed char", ""), "char");
+}
+
 // One file on its way through the compilers.
 class Compilation {
  public:
@@ -73,7 +78,8 @@ class Compilation {
   [[nodiscard]] CompilerOutput run_nvrtc() const {
     const Toolkit& toolkit = cuda_toolkit();
     const fs::path driver = library_root() / "toolchain/grader-nvrtc";
-    if (toolkit.nvrtc.empty() || !fs::exists(driver)) return {BuildStatus::kCompileError};
+    if (toolkit.nvrtc.empty() || !fs::exists(driver) || !suits_nvrtc(source_.text))
+      return {BuildStatus::kCompileError};
     CompilerJob job =
         job_for({driver, toolkit.nvrtc, disk_name_, ptx_file_, "--pre-include=prelude.h"});
     for (const fs::path& folder :
@@ -88,8 +94,7 @@ class Compilation {
   }
 
   CompilerOutput run_nvcc() {
-    Strings command = {cuda_toolkit().nvcc, "-ptx", "-Xcompiler=-fsigned-char",
-                       disk_name_,          "-o",   ptx_file_};
+    Strings command = {cuda_toolkit().nvcc, "-ptx", disk_name_, "-o", ptx_file_};
     // nvcc splits an option's value at commas.
     for (const std::string& option : options_) command.push_back(replace_all(option, ",", "\\,"));
     CompilerOutput output = run_compiler(job_for(command));

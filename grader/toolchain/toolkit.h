@@ -14,6 +14,12 @@ constexpr const char* kHideBuild = "-U__CUDACC_DEBUG__";
 // Fixed, so that counts do not depend on the machine.
 constexpr int kSimulatedArchitecture = 90;
 
+#ifdef __aarch64__
+constexpr bool kIsArm = true;
+#else
+constexpr bool kIsArm = false;
+#endif
+
 struct Toolkit {
   fs::path root;
   fs::path nvcc;

@@ -80,12 +80,9 @@ void install_cuda() {
 
 // Every toolkit from 12.0 takes GCC 12, and none clashes with the headers of so old a C library.
 void install_compiler() {
-#ifdef __aarch64__
-  constexpr const char* kCLibrary = "sysroot_linux-aarch64=2.28";
-#else
-  constexpr const char* kCLibrary = "sysroot_linux-64=2.28";
-#endif
-  install_packages("GCC 12", own_folder(kOwnCompiler), {"gxx=12", "binutils", kCLibrary});
+  install_packages(
+      "GCC 12", own_folder(kOwnCompiler),
+      {"gxx=12", "binutils", kIsArm ? "sysroot_linux-aarch64=2.28" : "sysroot_linux-64=2.28"});
 }
 
 bool is_wanted(const Toolkit& toolkit) {

@@ -14,13 +14,9 @@ namespace {
 
 constexpr int kOldestVersion = 11080;  // The first that knows sm_90.
 
-#ifdef __aarch64__
-const fs::path kTarget = "targets/sbsa-linux";
-const fs::path kSystemLibraries = "/usr/lib/aarch64-linux-gnu";
-#else
-const fs::path kTarget = "targets/x86_64-linux";
-const fs::path kSystemLibraries = "/usr/lib/x86_64-linux-gnu";
-#endif
+const fs::path kTarget = kIsArm ? "targets/sbsa-linux" : "targets/x86_64-linux";
+const fs::path kSystemLibraries =
+    kIsArm ? "/usr/lib/aarch64-linux-gnu" : "/usr/lib/x86_64-linux-gnu";
 
 // Newest version first.
 std::vector<fs::path> entries_starting(const fs::path& folder, std::string_view prefix) {
