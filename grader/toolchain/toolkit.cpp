@@ -75,6 +75,9 @@ size_t try_in_turn(std::vector<Toolkit>& toolkits) {
       toolkit.host_compiler = compiler;
       const CompilerOutput trial = compile_trial_program(toolkit);
       if (trial.ok()) return true;
+      if (trial.status == BuildStatus::kOverLimit)
+        throw Error(
+            fmt::format("even an empty kernel is too much for this machine. {}", trim(trial.log)));
       reasons.push_back(
           fmt::format("{}, with {}: {}", name, compiler.string(), reason_in(trial.log)));
     }
