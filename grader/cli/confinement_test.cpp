@@ -10,10 +10,12 @@
 #include <iterator>
 
 #include "classroom/archives.h"
+#include "sandbox/reach.h"
 #include "sandbox/sandbox.h"
 #include "support/linux.h"
 #include "support/text.h"
 #include "testing/run_grader.h"
+#include "toolchain/toolkit.h"
 
 namespace grader {
 namespace {
@@ -76,6 +78,12 @@ struct DefectiveMachine {
   std::vector<std::string> whole_class = {"--all",         "class", "--only",
                                           "device-memory", "--out", "marks"};
 };
+
+bool nobody_reaches_the_grader() {
+  const std::vector<fs::path> needed = {GRADER_BINARY, cuda_toolkit().nvcc,
+                                        cuda_toolkit().host_compiler};
+  return first_out_of_reach(needed, [] { return Account::named("nobody").become(); }).empty();
+}
 
 TEST_SUITE("without Landlock" * doctest::skip(!missing_confinement().empty())) {
   TEST_CASE_FIXTURE(DefectiveMachine, "doctor names the remedy for each reason") {
@@ -154,6 +162,10 @@ TEST_SUITE("without Landlock" * doctest::skip(!missing_confinement().empty())) {
   TEST_CASE_FIXTURE(DefectiveMachine,
                     "a bundle runs students' code as a user who cannot read the tests" *
                         doctest::skip(geteuid() != 0)) {
+    if (!nobody_reaches_the_grader()) {
+      MESSAGE("not tested: the grader or its toolkit lies in a private folder");
+      return;
+    }
     fs::permissions(folder.path(), fs::perms::others_read | fs::perms::others_exec,
                     fs::perm_options::add);
     write_file(folder / "lab.toml", "format = 1\nexercises = ['device-memory']\n");
@@ -175,9 +187,12 @@ TEST_SUITE("without Landlock" * doctest::skip(!missing_confinement().empty())) {
     const ProcessResult graded =
         run(kNoLandlock, Namespaces::kForbidden, {"bash", "run_autograder"});
     REQUIRE_MESSAGE(graded.ok(), graded.err);
-    // Under a home folder such as root's, no other user can reach the grader or its toolkit.
-    const bool is_unreachable = has(graded.err, "runs as the grader's own user");
-    CHECK(has(read_file(folder / "results/results.json"), "\"score\": 100") != is_unreachable);
+    CHECK(graded.err.empty());
+    CHECK(has(read_file(folder / "results/results.json"), "\"score\": 100"));
+
+    write_answer("submission", fmt::format("#include \"{}/assignment.toml\"", source));
+    REQUIRE(run(kNoLandlock, Namespaces::kForbidden, {"bash", "run_autograder"}).ok());
+    CHECK(has(read_file(folder / "results/results.json"), "assignment.toml: Permission denied"));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <link.h>
 
+#include <array>
 #include <set>
 
 #include "support/installation.h"
@@ -11,29 +12,29 @@ namespace grader {
 namespace {
 
 // Not /usr as a whole: an installed course keeps its solutions under share/.
-const std::vector<fs::path> kSystemFiles = {"/bin",
-                                            "/lib",
-                                            "/lib64",
-                                            "/usr/bin",
-                                            "/usr/include",
-                                            "/usr/lib",
-                                            "/usr/lib64",
-                                            "/usr/libexec",
-                                            "/usr/local/bin",
-                                            "/usr/local/include",
-                                            "/usr/local/lib",
-                                            "/usr/share/zoneinfo",
-                                            "/etc/alternatives",
-                                            "/etc/ld.so.cache",
-                                            "/etc/ld.so.conf",
-                                            "/etc/ld.so.conf.d",
-                                            "/etc/localtime",
-                                            "/dev/random",
-                                            "/dev/urandom",
-                                            "/dev/zero",
-                                            "/proc/cpuinfo",
-                                            "/proc/meminfo",
-                                            "/sys/devices/system/cpu"};
+constexpr std::array kSystemFiles = {"/bin",
+                                     "/lib",
+                                     "/lib64",
+                                     "/usr/bin",
+                                     "/usr/include",
+                                     "/usr/lib",
+                                     "/usr/lib64",
+                                     "/usr/libexec",
+                                     "/usr/local/bin",
+                                     "/usr/local/include",
+                                     "/usr/local/lib",
+                                     "/usr/share/zoneinfo",
+                                     "/etc/alternatives",
+                                     "/etc/ld.so.cache",
+                                     "/etc/ld.so.conf",
+                                     "/etc/ld.so.conf.d",
+                                     "/etc/localtime",
+                                     "/dev/random",
+                                     "/dev/urandom",
+                                     "/dev/zero",
+                                     "/proc/cpuinfo",
+                                     "/proc/meminfo",
+                                     "/sys/devices/system/cpu"};
 
 // Our helper programs share the libraries that a release or conda-forge brought.
 std::set<fs::path> own_library_folders() {
