@@ -9,7 +9,7 @@
 namespace grader {
 namespace {
 
-using Strings = std::vector<std::string>;
+using Names = std::vector<std::string>;
 
 std::string roff(const std::string& text) {
   return "\\&" + replace_all(replace_all(text, "\\", "\\e"), "-", "\\-");
@@ -63,15 +63,15 @@ int print_manual(const Arguments& /*arguments*/) {
   return kExitOk;
 }
 
-Strings exercise_names() {
-  Strings names;
+Names exercise_names() {
+  Names names;
   for (const Exercise& exercise : load_course(find_course()).exercises)
     names.push_back(exercise.name);
   return names;
 }
 
 // None means that the shell should offer files.
-Strings candidates(const Strings& before, const std::string& typed) {
+Names candidates(const Names& before, const std::string& typed) {
   const std::vector<Command>* choices = &registered_commands();
   const Command* chosen = nullptr;
   std::vector<Flag> flags = common_flags();
@@ -87,7 +87,7 @@ Strings candidates(const Strings& before, const std::string& typed) {
   if (previous == "--only") return exercise_names();
   if (previous == "--card") return {"h100", "h200"};
   if (previous == "--profile") return {"modern", "gt200", "g80"};
-  Strings words;
+  Names words;
   for (const Flag& flag : flags) {
     if (flag.name == previous && !flag.value_name.empty()) return {};
     if (typed.starts_with('-')) words.push_back(flag.name);
@@ -103,7 +103,7 @@ Strings candidates(const Strings& before, const std::string& typed) {
 
 // The words after "--" are the command line so far; the last is the one being typed.
 int print_completions(const Arguments& arguments) {
-  const Strings& words = arguments.after_dashes;
+  const Names& words = arguments.after_dashes;
   if (words.empty()) return kExitOk;
   for (const std::string& word : candidates({words.begin(), words.end() - 1}, words.back())) {
     if (word.starts_with(words.back())) fmt::print("{}\n", word);
