@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed misses=reuse
 // Whole rows of q and k in tiles of 16, and a block for each row of the softmax.
 constexpr int kHeadSize = 64;
 constexpr int kTile = 16;

@@ -1,4 +1,4 @@
-// expect: passed
+// expect: passed misses=reuse
 // Tiles of 16 x 16, one result a thread, and a block for each row of the softmax.
 constexpr int kHeadSize = 64;
 constexpr int kTile = 16;
