@@ -9,14 +9,45 @@ void LoadUseDistance::note_use(uint64_t issued, uint64_t now) {
   distance_ += now - issued;
 }
 
+void LoadUseDistance::await_copies(InFlight& loads, size_t end, uint64_t now) {
+  while (loads.awaited_copies < end) note_use(loads.copies[loads.awaited_copies++], now);
+}
+
 void LoadUseDistance::follow_async(const sim::Step& step, InFlight& loads, uint64_t now) {
-  auto& groups = loads.async_groups;
-  if (step.run == sim::ops::async_copy) groups.back().push_back(now);
-  if (step.run == sim::ops::async_commit) groups.emplace_back();
-  while (step.run == sim::ops::async_wait && groups.size() > size_t{step.mode} + 1) {
-    for (const uint64_t issued : groups.front()) note_use(issued, now);
-    groups.erase(groups.begin());
-  }
+  namespace ops = sim::ops;
+  auto& ends = loads.group_ends;
+  if (step.run == ops::async_copy) loads.copies.push_back(now);
+  if (step.run == ops::async_commit) ends.push_back(loads.copies.size());
+  if (step.run == ops::async_wait && ends.size() > step.mode)
+    await_copies(loads, ends[ends.size() - 1 - step.mode], now);
+  if (step.run == ops::mbarrier_arrive || step.run == ops::mbarrier_test ||
+      step.run == ops::bulk_copy || step.run == ops::tensor_copy)
+    loads.moments[&step] = {now, loads.copies.size()};
+}
+
+void LoadUseDistance::on_copies_signal(const sim::Warp& warp, const sim::Step& step,
+                                       uint64_t barrier, uint64_t phase) {
+  InFlight& loads = warps_[warp.index];
+  const auto moment = loads.moments.find(&step);
+  if (moment == loads.moments.end()) return;
+  loads.signals.push_back({barrier, phase, moment->second, step.run != sim::ops::mbarrier_arrive});
+}
+
+void LoadUseDistance::on_phase_seen(const sim::Warp& warp, const sim::Step& step, uint64_t barrier,
+                                    uint64_t ended_phases) {
+  InFlight& loads = warps_[warp.index];
+  const auto moment = loads.moments.find(&step);
+  if (moment == loads.moments.end()) return;
+  const uint64_t now = moment->second.arithmetic;
+  std::erase_if(loads.signals, [&](const Signal& signal) {
+    if (signal.barrier != barrier || signal.phase >= ended_phases) return false;
+    if (signal.is_bulk) {
+      note_use(signal.moment.arithmetic, now);
+    } else {
+      await_copies(loads, signal.moment.copies, now);
+    }
+    return true;
+  });
 }
 
 void LoadUseDistance::on_code(const sim::Warp& warp, const sim::Frame& frame,

@@ -31,4 +31,4 @@ analysis_dep = declare_dependency(link_with: analysis_lib, dependencies: sim_dep
 
 unit_tests += files('access_cost_test.cpp', 'counters_test.cpp', 'faults_test.cpp', 'load_series_test.cpp', 'race_check_test.cpp')
 unit_test_deps += [analysis_dep, toolchain_dep]
-unit_tests += files('machine_counts_test.cpp', 'trial_run_test.cpp')
+unit_tests += files('load_use_distance_test.cpp', 'machine_counts_test.cpp', 'trial_run_test.cpp')

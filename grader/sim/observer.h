@@ -94,6 +94,11 @@ class Observer {
   // Before each block of code that the first thread block runs, while its warps are young.
   virtual void on_code(const Warp& /*warp*/, const Frame& /*frame*/, const BasicBlock& /*code*/,
                        LaneMask /*lanes*/) {}
+  // A step of that code has tied copies to an mbarrier's phase, or has found that a phase is over.
+  virtual void on_copies_signal(const Warp& /*warp*/, const Step& /*step*/, uint64_t /*barrier*/,
+                                uint64_t /*phase*/) {}
+  virtual void on_phase_seen(const Warp& /*warp*/, const Step& /*step*/, uint64_t /*barrier*/,
+                             uint64_t /*ended_phases*/) {}
   // The numbers of the basic blocks that any warp has just run, at the latest when its turn ends.
   virtual void on_trail(const Warp& /*warp*/, std::span<const uint32_t> /*numbers*/) {}
   // Before every step, even one that has no operation, and after each operation.

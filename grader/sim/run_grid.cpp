@@ -212,7 +212,7 @@ class Scheduler {
     warp.index = index;
     warp.author = block.index * kLanes + index;
     warp.live = kAllLanes >> (kLanes - std::min<uint32_t>(kLanes, threads_ - index * kLanes));
-    warp.holds_unwritten = warp.gave_way = warp.has_stalled = false;
+    warp.holds_unwritten = warp.code_is_observed = warp.gave_way = warp.has_stalled = false;
     warp.instructions = warp.arithmetic = warp.counter_draws = 0;
     warp.waited = now_;
     warp.recent_polls = {};

@@ -284,7 +284,7 @@ class PathRunner {
   }
 
   [[gnu::noinline]] void observe(const BasicBlock& block) {
-    is_observed_ = warp_.instructions < kObservedInstructions;
+    is_observed_ = warp_.code_is_observed = warp_.instructions < kObservedInstructions;
     if (!is_observed_) return;
     for (Observer* observer : execution_.observers.of_code)
       observer->on_code(warp_, frame_, block, execution_.lanes);

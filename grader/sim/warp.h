@@ -156,6 +156,7 @@ struct Warp {
   std::vector<Path> paths;
   std::vector<Join> joins;
   bool holds_unwritten = false;
+  bool code_is_observed = false;  // The basic block that it is in was given to on_code.
   uint64_t instructions = 0, arithmetic = 0;
   uint64_t waited = 0;  // With `instructions`, the time that fair scheduling goes by.
   uint32_t counter_draws = 0;

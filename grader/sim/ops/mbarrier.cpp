@@ -49,6 +49,13 @@ void announce(Execution& execution, const LaneAccess& access, LaneMask lanes,
   }
 }
 
+void announce_phase(Execution& execution, const Op& op, const Mbarrier& barrier, uint64_t address,
+                    void (Observer::*event)(const Warp&, const Step&, uint64_t, uint64_t)) {
+  if (!execution.warp->code_is_observed) return;
+  for (Observer* observer : execution.observers.of_code)
+    (observer->*event)(*execution.warp, *op.step, address, barrier.ended_phases);
+}
+
 // Follows every change to what is due.
 void announce_progress(Execution& execution, Mbarrier& barrier, uint64_t address) {
   ++execution.changes;
@@ -118,7 +125,10 @@ void mbarrier_arrive(Execution& execution, const Op& op) {
                            uint64_t{barrier.odd_phase} << kTokenParityBit | barrier.arrivals_due);
     barrier.arrivals_due -= arrivals;
     if ((op.mode & kDropsOut) != 0) barrier.expected -= arrivals;
-    if ((op.mode & kTracksCopies) != 0) track_copies(*execution.warp, barrier, lane_bit(lane));
+    if ((op.mode & kTracksCopies) != 0) {
+      track_copies(*execution.warp, barrier, lane_bit(lane));
+      announce_phase(execution, op, barrier, access.address(lane), &Observer::on_copies_signal);
+    }
     announce_progress(execution, barrier, access.address(lane));
   });
 }
@@ -147,6 +157,7 @@ void mbarrier_test(Execution& execution, const Op& op) {
     for (const Mbarrier::Tracked& tracked : barrier.finished_copies)
       finish_copy(execution, *tracked.copy, tracked.lanes);
     barrier.finished_copies.clear();
+    announce_phase(execution, op, barrier, access.address(lane), &Observer::on_phase_seen);
     departing |= lane_bit(lane);
   });
   announce(execution, access, departing, &Observer::on_departure);
@@ -160,6 +171,7 @@ void deliver_to_mbarrier(Execution& execution, const Op& op, int lane, uint64_t 
   if (box) barrier.boxes.emplace_back(*box).phase = barrier.ended_phases;
   barrier.copies.insert(barrier.copies.end(), copies.begin(), copies.end());
   barrier.bytes_due -= static_cast<int64_t>(bytes);
+  announce_phase(execution, op, barrier, address, &Observer::on_copies_signal);
   for (Observer* observer : execution.observers.of_accesses)
     observer->on_arrival(*execution.warp, lane_bit(lane), address);
   announce_progress(execution, barrier, address);
