@@ -122,6 +122,34 @@ TEST_CASE("depth adds the busiest address's atomics to the busiest warp") {
   CHECK(report.depth == report.busiest_warp_instructions + 256);
 }
 
+TEST_CASE("an mbarrier counts as a barrier where every warp arrives and then waits") {
+  const auto barriers_of = [](const std::string& round, Schedule schedule = {}) {
+    TestKernel kernel(R"(
+#include <cuda/barrier>
+#pragma nv_diag_suppress static_var_with_dynamic_init
+__global__ void k() {
+  __shared__ cuda::barrier<cuda::thread_scope_block> a, b;
+  const bool is_first = threadIdx.x < 32;
+  if (threadIdx.x == 0) init(&a, 128), init(&b, 128);
+  __syncthreads();
+  for (int i = 0; i < 10; ++i) { )" +
+                          round + " }\n}",
+                      Build::kOptimised, {.schedule = schedule});
+    const LaunchReport report = kernel.run(2, 128);
+    CHECK(findings_of(report) == "");
+    return report.counts.barriers / 2 - 1;
+  };
+  CHECK(barriers_of("__syncthreads();") == 10);
+  CHECK(barriers_of("a.arrive_and_wait();") == 10);
+  CHECK(barriers_of("a.arrive_and_wait(); b.arrive_and_wait();") == 20);
+  CHECK(barriers_of("a.arrive_and_wait();", {.kind = Schedule::Kind::kInterleaved}) == 10);
+  CHECK(barriers_of("auto token = b.arrive(); a.arrive_and_wait(); b.wait(std::move(token));") ==
+        10);
+  // A producer and its consumers, who never all wait at once.
+  CHECK(barriers_of("if (is_first) { (void)a.arrive(); b.arrive_and_wait(); }"
+                    "else { a.arrive_and_wait(); (void)b.arrive(); }") == 0);
+}
+
 TEST_CASE("lanes meet again after a branch that some left by returning") {
   TestKernel kernel(R"(
 __global__ void k(int* data) {

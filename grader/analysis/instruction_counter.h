@@ -15,6 +15,7 @@ class InstructionCounter final : public LaunchCheck {
   void on_divergence(const sim::Warp& warp, sim::Site site, sim::LaneMask lanes,
                      sim::LaneMask taken) override;
   void on_barrier(const sim::ThreadBlock& block, sim::Site site, uint32_t warps) override;
+  void on_meeting(sim::Site site) override { ++context_.line(site).counts.barriers; }
   void add_part(LaunchCheck& part) override;
   void finish() override;
 

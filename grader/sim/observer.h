@@ -115,6 +115,8 @@ class Observer {
   virtual void on_arrival(const Warp& /*warp*/, LaneMask /*lanes*/, uint64_t /*barrier*/) {}
   virtual void on_phase_end(const ThreadBlock& /*block*/, uint64_t /*barrier*/) {}
   virtual void on_departure(const Warp& /*warp*/, LaneMask /*lanes*/, uint64_t /*barrier*/) {}
+  // Every warp of a block has arrived at an mbarrier and next waited for it, as at __syncthreads.
+  virtual void on_meeting(Site /*site*/) {}
   virtual void on_warp_sync(const Warp& /*warp*/, LaneMask /*lanes*/) {}
   virtual void on_fence(const Warp& /*warp*/, LaneMask /*lanes*/, bool /*block_scope*/) {}
   virtual void on_proxy_fence(const Warp& /*warp*/) {}

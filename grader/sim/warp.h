@@ -124,6 +124,9 @@ struct Mbarrier {
   // By warp: the phases that it has seen end, and its latest wait if that showed it no new one.
   PerLane<uint64_t> seen_phases{};
   PerLane<Site> stale_waits{};
+  // A bit for each warp that arrived, in this phase and in the last, and has passed no wait since.
+  uint32_t arrived_warps = 0, meeting_warps = 0;
+  uint32_t met_warps = 0;  // How many of the last phase's went on to wait for it.
 };
 
 // A warp's wgmma instructions that it has not waited for.

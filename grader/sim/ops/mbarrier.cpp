@@ -64,11 +64,25 @@ void announce_progress(Execution& execution, Mbarrier& barrier, uint64_t address
     observer->on_phase_end(*execution.warp->block, address);
   barrier.odd_phase = !barrier.odd_phase;
   ++barrier.ended_phases;
+  barrier.meeting_warps = std::exchange(barrier.arrived_warps, 0);
+  barrier.met_warps = 0;
   barrier.expected_bytes = 0;
   barrier.arrivals_due = barrier.expected;
   barrier.finished_copies.insert(barrier.finished_copies.end(), barrier.copies.begin(),
                                  barrier.copies.end());
   barrier.copies.clear();
+}
+
+void note_passed_wait(Execution& execution, Mbarrier& barrier, Site site) {
+  ThreadBlock& block = *execution.warp->block;
+  const uint32_t own = 1U << execution.warp->index;
+  const bool meets = (barrier.meeting_warps & own) != 0;
+  for (auto& [address, each] : block.mbarriers) {
+    each.arrived_warps &= ~own;
+    each.meeting_warps &= ~own;
+  }
+  if (!meets || ++barrier.met_warps != block.warps.size()) return;
+  for (Observer* observer : execution.observers.of_blocks) observer->on_meeting(site);
 }
 
 void track_copies(const Warp& warp, Mbarrier& barrier, LaneMask lanes) {
@@ -124,6 +138,7 @@ void mbarrier_arrive(Execution& execution, const Op& op) {
       execution.set_output(op, 0, lane,
                            uint64_t{barrier.odd_phase} << kTokenParityBit | barrier.arrivals_due);
     barrier.arrivals_due -= arrivals;
+    if (arrivals != 0) barrier.arrived_warps |= 1U << execution.warp->index;
     if ((op.mode & kDropsOut) != 0) barrier.expected -= arrivals;
     if ((op.mode & kTracksCopies) != 0) {
       track_copies(*execution.warp, barrier, lane_bit(lane));
@@ -151,6 +166,7 @@ void mbarrier_test(Execution& execution, const Op& op) {
       const bool is_stale = std::exchange(barrier.seen_phases[warp.index], barrier.ended_phases) ==
                             barrier.ended_phases;
       barrier.stale_waits[warp.index] = is_stale ? site : kNoSite;
+      note_passed_wait(execution, barrier, site);
     }
     std::erase_if(barrier.boxes,
                   [&](const Mbarrier::Box& box) { return box.phase < barrier.ended_phases; });
