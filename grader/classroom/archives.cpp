@@ -13,6 +13,7 @@
 #include <set>
 
 #include "support/encoding.h"
+#include "support/process.h"
 #include "support/ranges.h"
 #include "support/text.h"
 #include "toolchain/source_text.h"
@@ -101,6 +102,12 @@ bool save_entry(const Archive& reader, const fs::path& target, uint64_t most,
   file.close();
   if (!file) throw cannot_unpack(target, errno);
   return true;
+}
+
+void run_tar(std::vector<std::string> arguments, const fs::path& archive) {
+  arguments.insert(arguments.begin(), {"tar", "--force-local", "--file", fs::absolute(archive)});
+  const ProcessResult result = run_process({.arguments = std::move(arguments)});
+  if (!result.ok()) throw Error(fmt::format("{}: {}", archive.string(), trim(result.err)));
 }
 
 }  // namespace
@@ -207,6 +214,20 @@ void write_zip_of(const std::map<std::string, fs::path>& files, const fs::path& 
   }
   require(archive_write_close(writer.get()) == ARCHIVE_OK);
   write_file(zip, read_file(scratch / "zip"));
+}
+
+void write_tarball(const fs::path& folder, const std::vector<std::string>& names,
+                   const fs::path& archive) {
+  fs::create_directories(fs::absolute(archive).parent_path());
+  std::vector<std::string> arguments = {"--create",  "--auto-compress", "--sort=name",  "--owner=0",
+                                        "--group=0", "--numeric-owner", "--mode=go+rX", "-C",
+                                        folder};
+  arguments.insert(arguments.end(), names.begin(), names.end());
+  run_tar(arguments, archive);
+}
+
+void unpack_own_tarball(const fs::path& archive, const fs::path& folder) {
+  run_tar({"--extract", "--strip-components=1", "-C", folder}, archive);
 }
 
 }  // namespace grader

@@ -1,4 +1,4 @@
-// Unpacks archives that anyone may have made, and writes zip files.
+// Unpacks archives that anyone may have made, and writes zip and tar files.
 #pragma once
 
 #include <cstdint>
@@ -49,5 +49,11 @@ std::vector<std::string> unpack(const fs::path& archive, const fs::path& folder,
 void write_zip(const fs::path& folder, const fs::path& zip);
 // Each file under the name given.
 void write_zip_of(const std::map<std::string, fs::path>& files, const fs::path& zip);
+
+// Writes `names`, which lie in `folder`, as a .tar or a .tar.gz. Throws Error.
+void write_tarball(const fs::path& folder, const std::vector<std::string>& names,
+                   const fs::path& archive);
+// For a trusted archive of one folder, whose contents keep their permissions and links.
+void unpack_own_tarball(const fs::path& archive, const fs::path& folder);
 
 }  // namespace grader

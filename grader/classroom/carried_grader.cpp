@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "classroom/archives.h"
 #include "classroom/layouts.h"
 #include "support/error.h"
 #include "support/installation.h"
@@ -28,12 +29,6 @@ void copy_source_folder(const fs::path& from, const fs::path& to) {
   }
 }
 
-void run_tar(std::vector<std::string> arguments, const fs::path& archive) {
-  arguments.insert(arguments.begin(), {"tar", "--force-local", "--file", fs::absolute(archive)});
-  const ProcessResult result = run_process({.arguments = std::move(arguments)});
-  if (!result.ok()) throw Error(fmt::format("{}: {}", archive.string(), trim(result.err)));
-}
-
 // Only what is known to hold no solution, hidden test or key.
 void add_release(const fs::path& prefix, const fs::path& folder) {
   const std::string processor(trim(read_file(prefix / "lib/cuda-course/processor")));
@@ -45,7 +40,7 @@ void add_release(const fs::path& prefix, const fs::path& folder) {
 
 void add_archived_release(const fs::path& archive, const fs::path& folder) {
   const ScratchFolder prefix;
-  run_tar({"--extract", "--strip-components=1", "-C", prefix.path()}, archive);
+  unpack_own_tarball(archive, prefix.path());
   if (!fs::exists(prefix / "lib/cuda-course/processor"))
     throw Error(
         fmt::format("{} is not a release: tools/make-release writes those", archive.string()));
@@ -74,22 +69,6 @@ bool has_release_for_this_processor(const fs::path& folder) {
 }
 
 }  // namespace
-
-void copy_one(const fs::path& from, const fs::path& to) {
-  if (!fs::is_regular_file(from)) return;
-  const bool runs = (fs::status(from).permissions() & fs::perms::owner_exec) != fs::perms::none;
-  (runs ? write_executable : write_file)(to, read_file(from));
-}
-
-void write_tarball(const fs::path& folder, const std::vector<std::string>& names,
-                   const fs::path& archive) {
-  fs::create_directories(fs::absolute(archive).parent_path());
-  std::vector<std::string> arguments = {"--create",  "--auto-compress", "--sort=name",  "--owner=0",
-                                        "--group=0", "--numeric-owner", "--mode=go+rX", "-C",
-                                        folder};
-  arguments.insert(arguments.end(), names.begin(), names.end());
-  run_tar(arguments, archive);
-}
 
 bool add_grader(const Carrying& carrying, const fs::path& folder) {
   if (carrying.only_source && !is_checkout())

@@ -18,11 +18,4 @@ struct Carrying {
 // having added nothing, where there is neither. Throws Error.
 bool add_grader(const Carrying& carrying, const fs::path& folder);
 
-// Does nothing if `from` is not a file.
-void copy_one(const fs::path& from, const fs::path& to);
-
-// Writes `names`, which lie in `folder`, as a .tar or a .tar.gz. Throws Error.
-void write_tarball(const fs::path& folder, const std::vector<std::string>& names,
-                   const fs::path& archive);
-
 }  // namespace grader

@@ -1,4 +1,4 @@
-// grader install-toolkit, and print-toolkit for scripts.
+// grader install-toolkit, and print-toolkit-headers for scripts.
 #include <fmt/format.h>
 
 #include "cli/command.h"

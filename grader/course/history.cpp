@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -203,8 +202,7 @@ Descriptor History::lock() const {
   Descriptor file(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666));
   if (!file) throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
   // On a disk without locks, two versions may share a number, but neither overwrites the other.
-  while (flock(file.get(), LOCK_EX) != 0 && errno == EINTR) continue;
-  return file;
+  return locked(std::move(file));
 }
 
 void History::append(std::string_view text, Event event, std::time_t now) const {

@@ -1,7 +1,6 @@
 #include "sandbox/bubblewrap.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <csignal>
@@ -47,13 +46,6 @@ std::vector<std::string> mount_options(const Confinement& confinement) {
   return options;
 }
 
-std::shared_ptr<Descriptor> memory_file(std::span<const std::byte> bytes) {
-  auto file = std::make_shared<Descriptor>(memfd_create("bubblewrap", MFD_CLOEXEC));
-  if (pwrite(file->get(), bytes.data(), bytes.size(), 0) != std::ssize(bytes))
-    throw Error("cannot make a file in memory for bubblewrap");
-  return file;
-}
-
 }  // namespace
 
 fs::path find_bubblewrap() {
@@ -67,7 +59,9 @@ fs::path find_bubblewrap() {
 
 void wrap_in_bubblewrap(ProcessSpec& spec, const Confinement& confinement) {
   const std::vector<sock_filter> code = SystemCallFilter(confinement).program_for(kProgramId);
-  const auto filter = memory_file(std::as_bytes(std::span(code))), status = memory_file({});
+  const auto filter = std::make_shared<Descriptor>(
+      memory_file({reinterpret_cast<const char*>(code.data()), std::span(code).size_bytes()}));
+  const auto status = std::make_shared<Descriptor>(memory_file(""));
   std::vector<std::string> command = mount_options(confinement);
   command.insert(command.begin(),
                  {find_bubblewrap(), "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"});

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -112,8 +111,7 @@ CacheEntry::CacheEntry(std::string_view key, std::string_view file_name)
   std::error_code reported_on_writing;
   fs::create_directories(folder, reported_on_writing);
   mark_used(folder);
-  lock_ = Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  while (lock_ && flock(lock_.get(), LOCK_EX) != 0 && errno == EINTR) continue;
+  lock_ = locked(Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
 }
 
 std::optional<std::string> CacheEntry::read() const {

@@ -158,6 +158,25 @@ void write_executable(const fs::path& path, std::string_view bytes) {
   replace_file(path, 0111, [&](const PieceWriter& write) { write(bytes); });
 }
 
+void copy_one(const fs::path& from, const fs::path& to) {
+  if (!fs::is_regular_file(from)) return;
+  const bool runs = (fs::status(from).permissions() & fs::perms::owner_exec) != fs::perms::none;
+  (runs ? write_executable : write_file)(to, read_file(from));
+}
+
+Descriptor memory_file(std::string_view bytes) {
+  Descriptor file(memfd_create("grader", MFD_CLOEXEC));
+  if (pwrite(file.get(), bytes.data(), bytes.size(), 0) != std::ssize(bytes))
+    throw Error(fmt::format("cannot make a file in memory: {}", std::strerror(errno)));
+  return file;
+}
+
+Descriptor locked(Descriptor file, Lock kind) {
+  const int operation = kind == Lock::kShared ? LOCK_SH : LOCK_EX;
+  while (file && flock(file.get(), operation) != 0 && errno == EINTR) continue;
+  return file;
+}
+
 ScratchFolder::ScratchFolder() {
   static const fs::path parent = scratch_parent();
   // Until it is locked, another run may take it for abandoned.
@@ -165,8 +184,7 @@ ScratchFolder::ScratchFolder() {
     std::string pattern = fmt::format("{}/{}XXXXXX", parent.string(), kScratchPrefix);
     if (mkdtemp(pattern.data()) == nullptr) throw file_error("make a scratch folder in", parent);
     path_ = pattern;
-    in_use_ = open_folder(path_);
-    flock(in_use_.get(), LOCK_EX);
+    in_use_ = locked(open_folder(path_));
   }
 }
 

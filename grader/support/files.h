@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -46,6 +47,16 @@ void write_file_in_pieces(const fs::path& path,
 
 // Like write_file, and anyone may run the file.
 void write_executable(const fs::path& path, std::string_view bytes);
+
+// Does nothing if `from` is not a file.
+void copy_one(const fs::path& from, const fs::path& to);
+
+// A file with no name, open at its start.
+Descriptor memory_file(std::string_view bytes);
+
+// Waits for a lock, which lasts until the file is closed. On a disk without locks, returns at once.
+enum class Lock : uint8_t { kExclusive, kShared };
+Descriptor locked(Descriptor file, Lock kind = Lock::kExclusive);
 
 constexpr std::string_view kScratchPrefix = "cuda-course-scratch-";
 

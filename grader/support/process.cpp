@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <chrono>
@@ -167,10 +166,7 @@ Process::Process(const ProcessSpec& spec) : state_(std::make_unique<State>()) {
     state_->id = spawn(spec, {-1, -1, -1});
     return;
   }
-  const Descriptor input(memfd_create("input", MFD_CLOEXEC));
-  if (pwrite(input.get(), spec.input.data(), spec.input.size(), 0) != std::ssize(spec.input)) {
-    throw start_error();
-  }
+  const Descriptor input = memory_file(spec.input);
   const Descriptor out = open_pipe(state_->out);
   const Descriptor err = open_pipe(state_->err);
   state_->id = spawn(spec, {input.get(), out.get(), err.get()});

@@ -92,6 +92,30 @@ size_t try_in_turn(std::vector<Toolkit>& toolkits) {
   return index;
 }
 
+Toolkit recall_choice(const std::vector<Toolkit>& toolkits, const std::string& kept) {
+  size_t index = 0;
+  Toolkit found;
+  deserialize(kept, index, found.host_compiler, found.test_compiler, found.passed_over);
+  Toolkit toolkit = toolkits.at(index);
+  toolkit.host_compiler = found.host_compiler;
+  toolkit.test_compiler = found.test_compiler;
+  toolkit.passed_over = found.passed_over;
+  return toolkit;
+}
+
+Toolkit make_choice(std::vector<Toolkit>& toolkits, const CacheEntry& entry) {
+  const size_t index = try_in_turn(toolkits);
+  const Toolkit& toolkit = toolkits.at(index);
+  if (!toolkit.works()) return toolkit;
+  try {
+    entry.write(
+        serialize(index, toolkit.host_compiler, toolkit.test_compiler, toolkit.passed_over));
+  } catch (const Error&) {
+    // On a full disk, the choice is only made again next time.
+  }
+  return toolkit;
+}
+
 }  // namespace
 
 std::vector<fs::path> Toolkit::host_compiler_folders() const {
@@ -136,22 +160,7 @@ Toolkit choose_toolkit(Choice choice) {
   const CacheEntry entry(content_hash({grader_version(), stamp_of_machine(toolkits)}), "choice");
   const std::optional<std::string> kept =
       choice == Choice::kRemembered ? entry.read() : std::nullopt;
-  size_t index = 0;
-  if (kept) {
-    deserialize(kept->substr(0, sizeof index), index);
-  } else {
-    index = try_in_turn(toolkits);
-  }
-  Toolkit& toolkit = toolkits.at(index);
-  if (kept) {
-    deserialize(*kept, index, toolkit.host_compiler, toolkit.test_compiler, toolkit.passed_over);
-  } else if (toolkit.works())
-    try {
-      entry.write(
-          serialize(index, toolkit.host_compiler, toolkit.test_compiler, toolkit.passed_over));
-    } catch (const Error&) {
-      // On a full disk, the choice is only made again next time.
-    }
+  Toolkit toolkit = kept ? recall_choice(toolkits, *kept) : make_choice(toolkits, entry);
   toolkit.identity = content_hash({toolkit.version, stamp(toolkit.nvcc), stamp(toolkit.nvrtc),
                                    stamp(toolkit.host_compiler), gnu_get_libc_version()});
   return toolkit;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -64,9 +63,7 @@ Descriptor wait_for_turn() {
   const fs::path parent = own_folder(kOwnToolkit).parent_path();
   std::error_code reported_on_writing;
   fs::create_directories(parent, reported_on_writing);
-  Descriptor lock(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  while (lock && flock(lock.get(), LOCK_EX) != 0 && errno == EINTR) continue;
-  return lock;
+  return locked(Descriptor(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
 }
 
 void install_cuda() {

@@ -29,10 +29,6 @@ with_qemu() {
     echo "$1" >/mnt/register; exec "${@:2}"' with_qemu ":arm64:M::$elf:$mask:/usr/bin/qemu-aarch64:F" "$@"
 }
 
-if (($# > 0)); then
-  with_qemu "$@"
-  exit
-fi
 # The first takes too long here. The others need NVRTC, or a vfork that QEMU does not have.
 with_qemu build/grader/testing/unit-tests \
   --test-case-exclude='over 200 seeds*,the usual headers*,errors point at*,a process gets its input*'

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "classroom/archives.h"
 #include "classroom/handout_update.h"
 #include "cli/classroom/class_command.h"
 #include "support/error.h"
