@@ -28,8 +28,9 @@ Benchmark benchmark_of(const CaseOutcome& outcome, const Exercise& exercise,
     const double moving = benchmark.bytes / card.peak_bytes_per_second();
     const double computing =
         benchmark.flops / card.peak_flops_per_second(takes_doubles(exercise) ? 64 : 32);
-    benchmark.floor_seconds = std::max(moving, computing);
     benchmark.memory_bound = moving > computing;
+    if (benchmark.memory_bound || value("packed_arithmetic") == 0)
+      benchmark.floor_seconds = std::max(moving, computing);
   }
   if (value("cublas_seconds") > 0) {
     benchmark.baseline = "cuBLAS";

@@ -88,6 +88,22 @@ TEST_CASE("--gpu runs the tests again and times the benchmark") {
   check_passes_and_is_timed(Gpu::kFake);
 }
 
+TEST_CASE("packed arithmetic is held against the memory roof, but not that of single precision") {
+  const SmallCourse course;
+  const auto roof_with = [&](const std::string& statement) {
+    REQUIRE(
+        course.run(Gpu::kFake, {"check", "scale", course.answer_with(statement), "--gpu"}).ok());
+    return course.json()["gpu"]["benchmarks"][0].value("bound", "none");
+  };
+  const std::string packed = "if (__dp4a(n, n, 0) == -1) return;";
+  CHECK(roof_with(packed) == "memory");
+
+  const fs::path tests = course.folder / "exercises/01-first/scale/tests.cpp";
+  write_file(tests, replace_all(read_file(tests), "useful_bytes(8.0", "useful_flops(1.0"));
+  CHECK(roof_with("") == "arithmetic");
+  CHECK(roof_with(packed) == "none");
+}
+
 TEST_CASE("a failure on the GPU alone is reported and leaves the mark") {
   check_fails_but_keeps_the_mark(Gpu::kFake, "if (n > 2000) out[1 << 28] = 0;", "out-of-bounds");
   check_fails_but_keeps_the_mark(Gpu::kFake, "if (n > 2000) --n;", "wrong-result");

@@ -9,12 +9,20 @@
 #include "grading/worker/program_folder.h"
 #include "grading/worker/targets.h"
 #include "host/run_program.h"
+#include "support/text.h"
 
 namespace grader {
 namespace {
 
 // Benchmarks are large, and the driver has threads and buffers of its own.
 constexpr ProcessLimits kGpuLimits = {.wall_seconds = 120, .output_bytes = 1 << 20};
+
+// These instructions outrun the peak rate of single precision.
+bool has_packed_arithmetic(std::string_view ptx) {
+  const std::array signs = {"mma.sync", "mma.sp",       "wgmma.mma_async", "dp4a.",
+                            "dp2a.",    "fma.rn.f16x2", "fma.rn.bf16x2"};
+  return std::ranges::any_of(signs, [&](const char* sign) { return ptx.find(sign) != kNowhere; });
+}
 
 void time_baseline(Measures& measures) {
   const auto whole = [&](const char* name) {
@@ -78,6 +86,7 @@ class GpuTarget final : public Target {
     outcome.measures["seconds"] = timing.seconds;
     outcome.measures["spread"] = timing.spread;
     outcome.measures["repeats"] = timing.repeats;
+    outcome.measures["packed_arithmetic"] = has_packed_arithmetic(job_.kernels.ptx) ? 1 : 0;
     if (job_.gpu == GpuWork::kBenchmarks) time_baseline(outcome.measures);
   }
 
