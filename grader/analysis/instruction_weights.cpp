@@ -42,6 +42,8 @@ bool goes_lane_by_lane(const sim::Step& step) {
 
 uint64_t expansion_of(const sim::Step& step, const sim::BlockRuns& runs) {
   if (goes_lane_by_lane(step)) return 2 * runs.lanes;
+  // A warp starts these one lane at a time.
+  if (step.run == sim::ops::bulk_copy || step.run == sim::ops::tensor_copy) return 16 * runs.lanes;
   return step.counts_as_instruction ? (weight_of(step) - 1) * runs.warps : 0;
 }
 

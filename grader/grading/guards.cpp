@@ -12,8 +12,8 @@ const std::vector<GuardKind>& known_guards() {
        "warp instructions, where divisions, doubles and fences count as more",
        "This is much more work than the problem needs. Look for work that is repeated or thrown "
        "away, loops that are not unrolled, / and % in loops, doubles (such as 0.5 without its f), "
-       "powf, floating-point atomics on shared memory, and needless fences, volatile loads or "
-       "compare-and-swaps."},
+       "powf, floating-point atomics on shared memory, a bulk copy for each thread, and needless "
+       "fences, volatile loads or compare-and-swaps."},
       {"depth", "the busiest warp's instructions, plus contended atomics",
        "One warp's work is too long. Spread it if other warps have less, or if many atomics queue "
        "for one address. If all are as busy, look for costly calls such as powf."},

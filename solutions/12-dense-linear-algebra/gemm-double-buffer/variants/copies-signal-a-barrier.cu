@@ -1,91 +1,76 @@
 // expect: passed
-// The copies signal an mbarrier, which also stands in for __syncthreads.
-#include <cuda_awbarrier_primitives.h>
+// The copies signal a cuda::barrier, which also stands in for __syncthreads. Both tiles keep the
+// layout that they have in global memory, so a thread makes one copy of 16 bytes for each.
 #include <cuda_pipeline.h>
 
-constexpr int kThreads = 256;
-constexpr int kTile = 128;
-constexpr int kDepth = 8;
-constexpr int kPatch = 8;
-// A thread's patch is 2 x 2 squares of 4 x 4 elements, this far apart.
-constexpr int kStep = kTile / 2;
+#include <cuda/barrier>
 
-struct alignas(16) Tiles {
-  float a[kDepth][kTile + 4];  // Transposed; the padding spreads its stores over all banks.
-  float b[kDepth][kTile];
-};
+#pragma nv_diag_suppress static_var_with_dynamic_init
+using Barrier = cuda::barrier<cuda::thread_scope_block>;
 
-__device__ float4& four(float& first) { return reinterpret_cast<float4&>(first); }
-__device__ float4 four(const float& first) { return reinterpret_cast<const float4&>(first); }
-
-__device__ void start_copy(const float* a, const float* b, int m, int n, int k, int k0,
-                           Tiles& tiles) {
-  const int i = 4 * threadIdx.x;
-  const int a_row = blockIdx.y * kTile + i / kDepth, a_col = k0 + i % kDepth;
-  const int b_row = k0 + i / kTile, b_col = blockIdx.x * kTile + i % kTile;
-#pragma unroll
-  for (int j = 0; j < 4; ++j) {
-    float* to = &tiles.a[i % kDepth + j][i / kDepth];
-    if (a_row < m && a_col < k) {
-      __pipeline_memcpy_async(to, &a[a_row * k + a_col + j], 4);
-    } else {
-      *to = 0;
-    }
-  }
-  if (b_row < k && b_col < n) {
-    __pipeline_memcpy_async(&tiles.b[i / kTile][i % kTile], &b[b_row * n + b_col], 16);
+__device__ void fetch(float4* slot, const float* source, bool exists) {
+  if (exists) {
+    __pipeline_memcpy_async(slot, source, 16);
   } else {
-    four(tiles.b[i / kTile][i % kTile]) = {};
+    *slot = make_float4(0, 0, 0, 0);
   }
 }
 
-__device__ void multiply(const Tiles& tiles, int row, int col, float (&sum)[kPatch][kPatch]) {
-#pragma unroll
-  for (int d = 0; d < kDepth; ++d) {
-    alignas(16) float a_part[kPatch], b_part[kPatch];
-#pragma unroll
-    for (int i = 0; i < kPatch; i += 4) {
-      four(a_part[i]) = four(tiles.a[d][row + i / 4 * kStep]);
-      four(b_part[i]) = four(tiles.b[d][col + i / 4 * kStep]);
-    }
-#pragma unroll
-    for (int i = 0; i < kPatch; ++i) {
-#pragma unroll
-      for (int j = 0; j < kPatch; ++j) sum[i][j] += a_part[i] * b_part[j];
-    }
-  }
+__device__ void add_scaled(float4& total, float factor, float4 values) {
+  total.x += factor * values.x;
+  total.y += factor * values.y;
+  total.z += factor * values.z;
+  total.w += factor * values.w;
 }
 
-__global__ void __launch_bounds__(kThreads, 2)
-    gemm(const float* __restrict__ a, const float* __restrict__ b, float* __restrict__ c, int m,
-         int n, int k) {
-  __shared__ Tiles tiles[2];
-  const int row = threadIdx.x / 16 * 4;
-  const int col = threadIdx.x % 16 * 4;
-
-  float sum[kPatch][kPatch] = {};
-  __shared__ __mbarrier_t landed;
-  if (threadIdx.x == 0) __mbarrier_init(&landed, kThreads);
+__global__ void __launch_bounds__(256, 2)
+    gemm(const float* a, const float* b, float* c, int m, int n, int k) {
+  __shared__ float4 left[2][256], right[2][256];
+  __shared__ Barrier landed;
+  const int t = threadIdx.x, top = 128 * blockIdx.y, edge = 128 * blockIdx.x;
+  if (t == 0) init(&landed, 256);
   __syncthreads();
-  start_copy(a, b, m, n, k, 0, tiles[0]);
-  for (int k0 = 0, current = 0; k0 < k; k0 += kDepth, current ^= 1) {
-    __pipeline_arrive_on(&landed);
-    const __mbarrier_token_t token = __mbarrier_arrive(&landed);
-    while (!__mbarrier_test_wait(&landed, token)) {
-    }
-    if (k0 + kDepth < k) start_copy(a, b, m, n, k, k0 + kDepth, tiles[current ^ 1]);
-    multiply(tiles[current], row, col, sum);
-  }
 
+  const float* from_a = a + (top + t / 2) * k + t % 2 * 4;
+  const float* from_b = b + t / 32 * n + edge + t % 32 * 4;
+  const auto request = [&](int round) {
+    const int remaining = k - 8 * round;
+    fetch(&left[round & 1][t], from_a, top + t / 2 < m && t % 2 * 4 < remaining);
+    fetch(&right[round & 1][t], from_b, t / 32 < remaining && edge + t % 32 * 4 < n);
+    __pipeline_arrive_on(cuda::device::barrier_native_handle(landed));
+    from_a += 8;
+    from_b += 8 * n;
+  };
+
+  // A thread has every sixteenth row, and four columns in each half of the block's.
+  float4 west[8] = {}, east[8] = {};
+  request(0);
+  for (int round = 0; 8 * round < k; ++round) {
+    landed.arrive_and_wait();
+    request(round + 1);
+    const float4 *rows = left[round & 1] + t / 16 * 2, *columns = right[round & 1] + t % 16;
 #pragma unroll
-  for (int i = 0; i < kPatch; ++i) {
+    for (int pair = 0; pair < 4; ++pair) {
+      const float4* line = columns + 64 * pair;
+      const float4 w0 = line[0], e0 = line[16], w1 = line[32], e1 = line[48];
 #pragma unroll
-    for (int j = 0; j < kPatch; j += 4) {
-      const int c_row = blockIdx.y * kTile + row + i / 4 * kStep + i % 4;
-      const int c_col = blockIdx.x * kTile + col + j / 4 * kStep;
-      if (c_row < m && c_col < n) {
-        four(c[c_row * n + c_col]) = {sum[i][j], sum[i][j + 1], sum[i][j + 2], sum[i][j + 3]};
+      for (int r = 0; r < 8; ++r) {
+        const float2 factors = reinterpret_cast<const float2*>(rows + 32 * r)[pair];
+        add_scaled(west[r], factors.x, w0);
+        add_scaled(east[r], factors.x, e0);
+        add_scaled(west[r], factors.y, w1);
+        add_scaled(east[r], factors.y, e1);
       }
     }
+  }
+
+  const int x = edge + t % 16 * 4;
+#pragma unroll
+  for (int r = 0; r < 8; ++r) {
+    const int y = top + t / 16 + 16 * r;
+    if (y >= m) break;
+    float4* out = reinterpret_cast<float4*>(c + y * n + x);
+    if (x < n) out[0] = west[r];
+    if (x + 64 < n) out[16] = east[r];
   }
 }
