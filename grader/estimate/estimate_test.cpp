@@ -11,8 +11,9 @@ Estimate estimate_for(const std::string& body, uint32_t blocks, uint32_t threads
                       size_t words = 1 << 20, SimulationOptions options = {},
                       const std::string& card = "h100") {
   TestKernel kernel(
-      "\n__global__ void k(float* data) {\n  const int i = blockIdx.x * blockDim.x + "
-      "threadIdx.x;\n" +
+      "\n" + std::string(body.find("cuda::") != kNowhere ? "#include <cuda/barrier>\n" : "") +
+          "__global__ void k(float* data) {\n  const int i = blockIdx.x * blockDim.x + "
+          "threadIdx.x;\n" +
           body + "\n}",
       Build::kOptimised, options, estimate::load_card(card));
   const DeviceAddress data = kernel.zeros(words);
@@ -50,6 +51,20 @@ TEST_CASE("data that the launch before left in L2 costs no DRAM, and more than f
   const Estimate large = estimate_for("data[i] += 1;", 1 << 17, 256, 1 << 25);
   CHECK(large.limit() == Limiter::kDram);
   CHECK(large.dram_bytes == doctest::Approx(2.0 * 4 * (1 << 25)).epsilon(0.02));
+}
+
+TEST_CASE("a loop that a clock ends is a wait for it, and cuda::barrier's back-off is not") {
+  const std::string wait =
+      "__shared__ cuda::barrier<cuda::thread_scope_block> all;\n"
+      "if (threadIdx.x == 0) init(&all, 256);\n__syncthreads();\nall.arrive_and_wait();\n";
+  const std::string work = repeated("double", "x * x + 0.5 * x + 0.1");
+  const Estimate waiting = estimate_for(wait + work, 1056, 256);
+  CHECK(waiting.limit() == Limiter::kFp64);
+  CHECK(waiting.microseconds ==
+        doctest::Approx(estimate_for(work, 1056, 256).microseconds).epsilon(0.1));
+
+  const std::string spin = "for (const long long t = clock64(); clock64() - t < 198000;) {}";
+  CHECK(estimate_for(spin, 1, 32).running_microseconds() == doctest::Approx(100).epsilon(0.05));
 }
 
 TEST_CASE("neighbours' reads hit in L1") {

@@ -39,7 +39,7 @@ struct Kernel {
   uint32_t memory_ops = 0, basic_blocks = 0;
   bool has_compare_and_swap = false, uses_async_proxy = false;
   bool reads_clock = false, uses_textures = false;
-  bool waits_for_clock = false;  // What a clock shows decides a branch.
+  bool waits_for_clock = false;  // What a clock shows ends a loop.
   // It has a fence, or a barrier that leaves out some lanes of a warp or warps of a block.
   bool synchronises_in_part = false;
 

@@ -1,12 +1,12 @@
 #include "sim/decode/decode.h"
 
-#include "sim/ops/ops.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "sim/decode/kernel_builder.h"
+#include "sim/ops/ops.h"
 #include "support/error.h"
+#include "support/ranges.h"
 
 namespace grader::sim {
 namespace {
@@ -59,12 +59,20 @@ static bool is_clock(const Step& step) {
   return step.run == ops::clock || step.run == ops::global_timer;
 }
 
-static bool branches_on_clock(Function& function) {
+// Not every branch on a clock is a wait for it: libcu++'s waits choose by one how long to sleep.
+static bool loops_on_clock(Function& function) {
   const RegisterUses uses(function);
-  const auto branches = [&](uint32_t index) { return function.steps[index].flow == Flow::kBranch; };
-  return std::ranges::any_of(function.steps, [&](const Step& step) {
-    return is_clock(step) && std::ranges::any_of(uses.steps_fed_by(step), branches);
-  });
+  std::set<uint32_t> timed;
+  for (const Step& step : function.steps) {
+    if (is_clock(step)) timed.merge(uses.steps_fed_by(step));
+  }
+  for (uint32_t index = 0; index < function.blocks.size(); ++index) {
+    const BasicBlock& block = function.blocks[index];
+    if (block.flow == Flow::kBranch && timed.contains(block.end_step - 1) &&
+        includes(controlled_blocks(function, index), index))
+      return true;
+  }
+  return false;
 }
 
 Step* RegisterUses::only_writer(const Value& value, Opcode opcode) const {
@@ -105,7 +113,7 @@ Kernel decode_kernel(const Module& module, const std::string& name, std::string_
     if (last_pass != "lower") run_passes(*function, module.source().debug, last_pass);
     kernel.reads_clock = kernel.reads_clock || std::ranges::any_of(function->steps, is_clock);
     kernel.waits_for_clock =
-        kernel.waits_for_clock || (kernel.reads_clock && branches_on_clock(*function));
+        kernel.waits_for_clock || (kernel.reads_clock && loops_on_clock(*function));
     function->number = kernel.functions.size();
     function->first_block = kernel.basic_blocks;
     kernel.basic_blocks += function->blocks.size();
