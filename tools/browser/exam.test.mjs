@@ -1,6 +1,6 @@
 // Sitting papers in the browser: every way of losing an answer or a mark, and what the page says.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Tab } from "./chromium.mjs";
@@ -17,6 +17,13 @@ const valueOf = (selector, where = tab) => where.run((selector) => document.quer
 const holds = (label, text, where = tab) =>
   where.until((selector, text) => document.querySelector(selector).value === text, field(label), text);
 const markOf = (label) => `#mark-${label} input`;
+
+/** In one step, as a page that looked meanwhile would find the file empty, and rightly say so. */
+function saveElsewhere(name, text) {
+  const draft = join(server.work, "draft");
+  writeFileSync(draft, text);
+  renameSync(draft, fileOf(name));
+}
 
 async function fill(selector, text, where = tab) {
   await where.click(selector);
@@ -148,7 +155,7 @@ step("the history restores one answer, or a version with its marks, and undoes a
   await fill(markOf("4d"), "1");
   await tab.sees("#total", "1 of 25");
   const saved = readFileSync(fileOf("sample-30"), "utf8");
-  writeFileSync(fileOf("sample-30"), "1a: 42\n");
+  saveElsewhere("sample-30", "1a: 42\n");
   await holds("4d", "");
 
   const choose = async (version, button) => {
@@ -178,7 +185,7 @@ step("Back returns to a marked paper, and marks anew what changed meanwhile", as
   await tab.sees("#total", "0 of 25");
   assert.ok(await tab.run(() => document.querySelector("#solution-4 details").open));
 
-  await leaveAndComeBack(() => writeFileSync(fileOf("sample-40"), "1b: 1\n"));
+  await leaveAndComeBack(() => saveElsewhere("sample-40", "1b: 1\n"));
   await tab.sees("#mark-1a", "blank");
   assert.equal(await valueOf(field("1a")), "");
 });
@@ -211,7 +218,7 @@ step("a second essay is told at once that it does not count", async () => {
 
 step("a choice typed in the terminal's words is ticked", async () => {
   const label = await tab.run(() => document.querySelector("[type=checkbox][value=none]").name);
-  writeFileSync(fileOf("midterm"), `${label}: neither\n`);
+  saveElsewhere("midterm", `${label}: neither\n`);
   await open("midterm", 0);
   assert.equal(await valueOf(`${field(label)}:checked`), "none");
 });
